@@ -1,0 +1,41 @@
+"""The optional ``.chitlint.yaml``. ``docs/configuration.md`` describes each key."""
+
+from __future__ import annotations
+
+from chitlint.base import state
+from chitlint.base.decoding import decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from chitlint.base.files import Files
+
+NAME = ".chitlint.yaml"
+
+
+class Config:
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.drafts: list[str] = values.get("drafts", [])
+        self.exclude: list[str] = values.get("exclude", [])
+        self.bibliography: list[str] = values.get("bibliography", [])
+        self.allow_keys: list[str] = values.get("allow-keys", [])
+        self.sources: list[str] = values.get("sources", [])
+        self.files: dict[str, str] = values.get("files", {})
+        self.digests: list[str] = values.get("digests", [])
+        self.dossiers: dict[str, str] = values.get("dossiers", {})
+        self.own_work: list[str] = values.get("own-work", [])
+        self.sync_budget: float = values.get("sync-budget", 5.0)
+
+
+def load(files: Files) -> Config:
+    if not files.is_file(NAME):
+        return Config({})
+    data = files.read(NAME)
+
+    def parse() -> dict[str, Any]:
+        from chitlint.base.config_schema import validate
+
+        return validate(decode(data, NAME), NAME)
+
+    return Config(state.remember(files, NAME, state.fingerprint(data), parse))

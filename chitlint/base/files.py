@@ -1,0 +1,102 @@
+"""A project's files. Paths are POSIX-style strings relative to the project's root."""
+
+import os
+import posixpath
+
+from chitlint.base import git
+from chitlint.base.errors import Problem, describe
+
+_NEVER_ENTERED = frozenset({"node_modules", "__pycache__", "site-packages", "renv"})
+
+
+def join(folder: str, *names: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, *names))
+
+
+def suffix(path: str) -> str:
+    return posixpath.splitext(path)[1].lower()
+
+
+def stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
+def folders_above(path: str) -> list[str]:
+    """The folders that hold *path*, nearest first, ending with the root (``""``)."""
+    parts = path.split("/")[:-1]
+    return ["/".join(parts[:depth]) for depth in range(len(parts), -1, -1)]
+
+
+def matches(path: str, patterns: list[str]) -> bool:
+    """Whether a pattern names *path* or a folder above it. ``*`` also crosses folders."""
+    if not patterns:
+        return False
+    from fnmatch import fnmatchcase
+
+    places = [path, *(folder or "." for folder in folders_above(path))]
+    cleaned = [posixpath.normpath(pattern).lstrip("/") for pattern in patterns]
+    cleaned += [pattern.replace("**/", "") for pattern in cleaned if "**/" in pattern]
+    return any(fnmatchcase(place, pattern) for pattern in cleaned for place in places)
+
+
+class Files:
+    """The files on disk."""
+
+    #: Keeps the cached readings of another revision apart from the work tree's.
+    revision = ""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.in_git = os.path.exists(os.path.join(root, ".git"))
+        self._tracked: list[str] | None = None
+        self._walks: dict[str, list[str]] = {}
+
+    def absolute(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self.root, path))
+
+    def relative(self, path: str) -> str:
+        """A path of the system's (absolute, or from the working folder) as a project path."""
+        try:
+            path = os.path.relpath(path, self.root)
+        except ValueError:  # on another Windows drive
+            path = os.path.abspath(path)
+        return path.replace(os.sep, "/")
+
+    def locate(self, folder: str, name: str) -> str:
+        """The project path of *name* as written in a file in *folder*."""
+        name = os.path.expanduser(name) if name.startswith("~/") else name
+        return self.relative(name) if os.path.isabs(name) else join(folder, name)
+
+    def is_file(self, path: str) -> bool:
+        return os.path.isfile(self.absolute(path))
+
+    def read(self, path: str) -> bytes:
+        if not self.is_file(path):
+            raise Problem(path, "there is no such file", "Restore it, or correct its name.")
+        try:
+            with open(self.absolute(path), "rb") as stream:
+                return stream.read()
+        except OSError as error:
+            cause = f"it cannot be read ({describe(error)})"
+            raise Problem(path, cause, "Check the file's permissions.") from None
+
+    def tracked(self) -> list[str]:
+        """What Git tracks; outside Git, everything."""
+        if self._tracked is None:
+            listed = git.tracked(self.root) if self.in_git else None
+            self._tracked = self.walk() if listed is None else listed
+        return self._tracked
+
+    def walk(self, folder: str = "") -> list[str]:
+        """Every file below *folder*, ignored or not, less hidden folders and environments."""
+        if folder not in self._walks:
+            found: list[str] = []
+            for current, folders, names in os.walk(self.absolute(folder)):
+                if "pyvenv.cfg" in names or "conda-meta" in folders:
+                    folders.clear()
+                    continue
+                folders[:] = [f for f in folders if f[0] != "." and f not in _NEVER_ENTERED]
+                place = self.relative(current)
+                found += names if place == "." else [f"{place}/{name}" for name in names]
+            self._walks[folder] = sorted(found)
+        return self._walks[folder]

@@ -1,0 +1,162 @@
+"""What a check hands to the reports."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from chitlint.base.errors import Problem
+
+ERROR, WARNING, NOTE = "error", "warning", "note"
+LEVELS = (ERROR, WARNING, NOTE)
+
+
+class Rule:
+    """A kind of finding. *rank* orders a check's findings, the worst kind lowest."""
+
+    __slots__ = ("id", "level", "summary", "advice", "rank")
+
+    def __init__(self, id: str, level: str, summary: str, advice: str, rank: int = 0) -> None:
+        self.id = id
+        self.level = level
+        self.summary = summary
+        self.advice = advice
+        self.rank = rank
+
+
+class Place:
+    """A stretch of a file. Lines and columns count characters from 1; the end is exclusive."""
+
+    __slots__ = ("path", "line", "column", "end_line", "end_column", "lines")
+
+    def __init__(
+        self, path: str, start: tuple[int, int], end: tuple[int, int], lines: Sequence[str] = ()
+    ) -> None:
+        self.path = path
+        self.line, self.column = start
+        self.end_line, self.end_column = end
+        #: The text of the lines that it touches, for display.
+        self.lines = lines
+
+
+class Evidence:
+    """A source's own words.
+
+    *difference* turns them into the draft's, as ``(kind, words)`` with the kinds ``same``,
+    ``source`` (only there) and ``draft`` (only there).
+    """
+
+    __slots__ = ("source", "path", "pages", "printed", "text", "difference")
+
+    def __init__(
+        self,
+        source: str,
+        path: str,
+        pages: Sequence[int],
+        printed: Sequence[str],
+        text: str,
+        difference: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        self.source = source
+        self.path = path
+        self.pages = pages
+        self.printed = printed
+        self.text = text
+        self.difference = difference
+
+    def where(self) -> str:
+        """For example ``roe2020, pages 3-4 (printed 211-212)``."""
+        if not self.pages:
+            return self.source
+        pages = [str(page) for page in self.pages]
+        text = f"{self.source}, page{'s' if len(pages) > 1 else ''} {_range(pages)}"
+        if self.printed and list(self.printed) != pages:
+            text += f" (printed {_range(self.printed)})"
+        return text
+
+
+def _range(labels: Sequence[str]) -> str:
+    return labels[0] if len(labels) == 1 else f"{labels[0]}-{labels[-1]}"
+
+
+class Finding:
+    """*text* and *keys* are what the finding is about; with rule and file they identify it."""
+
+    def __init__(
+        self,
+        rule: Rule,
+        place: Place,
+        message: str,
+        *,
+        text: str,
+        keys: Sequence[str] = (),
+        level: str | None = None,
+        advice: str | None = None,
+        evidence: Evidence | None = None,
+        details: dict[str, Any] | None = None,
+    ) -> None:
+        self.rule = rule
+        self.place = place
+        self.message = message
+        self.text = text
+        self.keys = keys
+        self.level = level or rule.level
+        self.advice = advice or rule.advice
+        self.evidence = evidence
+        self.details = details or {}
+        #: Set by the engine: *content* is the part of *id* that survives renaming the file.
+        self.id = ""
+        self.content = ""
+
+
+class NotChecked:
+    """Something a check could not look at. A *blocking* one makes the gate fail closed."""
+
+    __slots__ = ("path", "line", "key", "reason", "blocking")
+
+    def __init__(
+        self, path: str, line: int | None, key: str | None, reason: str, *, blocking: bool = False
+    ) -> None:
+        self.path = path
+        self.line = line
+        self.key = key
+        self.reason = reason
+        self.blocking = blocking
+
+    @classmethod
+    def of(cls, problem: Problem, *, blocking: bool = False) -> NotChecked:
+        reason = f"{problem.cause}. {problem.fix}"
+        return cls(problem.path, problem.line, None, reason, blocking=blocking)
+
+
+class Match:
+    """Text that was found in its source."""
+
+    __slots__ = ("place", "evidence")
+
+    def __init__(self, place: Place, evidence: Evidence) -> None:
+        self.place = place
+        self.evidence = evidence
+
+
+class Result:
+    """One check's outcome for one draft."""
+
+    def __init__(self, draft: str, *, applies: bool = True) -> None:
+        self.draft = draft
+        self.applies = applies
+        self.findings: list[Finding] = []
+        self.not_checked: list[NotChecked] = []
+        self.matches: list[Match] = []
+        #: Figures that add up over drafts.
+        self.counts: dict[str, int] = {}
+        self.silenced: list[Finding] = []
+
+    def count(self, name: str, amount: int = 1) -> None:
+        self.counts[name] = self.counts.get(name, 0) + amount
+
+
+def plural(number: int, noun: str, many: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else many or noun + 's'}"

@@ -1,0 +1,80 @@
+"""The ``.chitlint/`` folder. Everything in it can be made again."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+
+from chitlint import __version__
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from chitlint.base.files import Files
+
+FOLDER = ".chitlint"
+
+#: Raise this when a cached reading changes in shape or meaning.
+_CACHE_FORMAT = 1
+
+
+def prepare(root: str) -> str:
+    """Make the folder, hidden from Git by a ``.gitignore`` of its own."""
+    folder = os.path.join(root, FOLDER)
+    if not os.path.exists(os.path.join(folder, ".gitignore")):
+        replace(os.path.join(folder, ".gitignore"), b"*\n")
+    return folder
+
+
+def write(root: str, name: str, data: bytes) -> None:
+    replace(os.path.join(prepare(root), name), data)
+
+
+def replace(path: str, data: bytes) -> None:
+    """Write a file whole or not at all, and not again if it already holds *data*."""
+    try:
+        with open(path, "rb") as stream:
+            if stream.read() == data:
+                return
+    except OSError:
+        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    aside = f"{path}.{os.getpid()}.tmp"
+    try:
+        with open(aside, "wb") as stream:
+            stream.write(data)
+        os.replace(aside, path)
+    finally:
+        if os.path.exists(aside):
+            os.unlink(aside)
+
+
+def fingerprint(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def remember(files: Files, slot: str, content: str, compute: Callable[[], Any]) -> Any:
+    """``compute()``, as JSON data, kept in *slot* for as long as the hash *content* stays.
+
+    This is how a warm run avoids importing bibtexparser and ruamel.yaml.
+    """
+    stamp = f"{__version__} {_CACHE_FORMAT} {content}\n".encode()
+    names = [
+        "cache/" + fingerprint(os.fsencode(f"{revision}:{slot}"))[:24]
+        for revision in dict.fromkeys(["", files.revision])
+    ]
+    for name in names:
+        try:
+            with open(os.path.join(files.root, FOLDER, name), "rb") as stream:
+                if stream.readline() == stamp:
+                    return json.loads(stream.read())
+        except (OSError, ValueError):
+            continue
+    value = compute()
+    try:
+        write(files.root, names[-1], stamp + json.dumps(value, separators=(",", ":")).encode())
+    except OSError:
+        pass  # a read-only checkout is only slower
+    return value

@@ -1,0 +1,70 @@
+"""The checks. Each takes one draft and gives a Result; none prints or knows a file format."""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from chitlint.base.findings import Result, Rule
+    from chitlint.corpus.shelf import Shelf
+    from chitlint.manuscript.document import Document
+    from chitlint.project.library import Library
+    from chitlint.project.project import Project
+
+#: Each check's package, which holds its ``CHECK``, and the question that it answers.
+REGISTRY = {
+    "gate": "Is every cited key in the bibliography?",
+    "quotation": "Is every quotation exact?",
+    "verbatim": "Did a source's wording slip in unmarked?",
+    "digest": "How much of a digest is not its sources' words?",
+}
+
+
+class Context:
+    """What a check may look at."""
+
+    #: The sources. Set only for a check that reads them.
+    shelf: Shelf
+
+    def __init__(
+        self, project: Project, document: Document, library: Library, only: tuple[str, ...] = ()
+    ) -> None:
+        self.project = project
+        self.document = document
+        self.library = library
+        #: The keys given with ``--source``.
+        self.only = only
+
+
+class Check:
+    """*summarise* turns the counts of one or more drafts into JSON fields and a sentence."""
+
+    def __init__(
+        self,
+        rules: list[Rule],
+        run: Callable[[Context], Result],
+        summarise: Callable[[dict[str, int]], tuple[dict[str, Any], str]],
+        *,
+        advisory: bool = True,
+        applies: Callable[[Context], bool] = lambda context: True,
+        otherwise: str = "",
+    ) -> None:
+        self.rules = rules
+        self.run = run
+        self.summarise = summarise
+        #: An advisory check reads prose and sources, and never fails a commit.
+        self.advisory = advisory
+        self.applies = applies
+        #: What to say when it applies to no draft.
+        self.otherwise = otherwise
+
+
+def load(name: str) -> Check:
+    module = f"{__name__}.{name}"
+    __import__(module)
+    check: Check = sys.modules[module].CHECK
+    return check

@@ -1,0 +1,36 @@
+"""The gate: every key that a draft cites is in its bibliography. It blocks only when it is sure."""
+
+from __future__ import annotations
+
+from chitlint.base.findings import NotChecked, Result, plural
+from chitlint.checks import Check, Context
+from chitlint.checks.gate import bibliographies, keys
+from chitlint.checks.gate.rules import RULES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def run(context: Context) -> Result:
+    document = context.document
+    result = Result(document.path)
+    result.count("citations", len(document.citations))
+    for problem in document.problems:
+        # Broken metadata in a draft that cites nothing can hide no key.
+        unread = problem.path in document.files and not document.files[problem.path].text
+        matters = (unread or bool(document.citations)) and keys.is_built(context)
+        result.not_checked.append(NotChecked.of(problem, blocking=matters))
+    result.not_checked += map(NotChecked.of, document.gaps)
+    unknown = keys.unknown(context)
+    unexplained = bibliographies.check(context, unknown, result)
+    result.findings += keys.findings(context, unexplained)
+    return result
+
+
+def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
+    citations = counts.get("citations", 0)
+    return {"citations": citations}, plural(citations, "citation") if citations else "no citations"
+
+
+CHECK = Check(RULES, run, summarise, advisory=False)

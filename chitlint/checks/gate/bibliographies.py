@@ -1,0 +1,141 @@
+"""Faults in the bibliographies themselves."""
+
+from __future__ import annotations
+
+from chitlint.base import git
+from chitlint.base.findings import ERROR, WARNING, Finding, NotChecked, Place, Result, plural
+from chitlint.checks.gate import keys
+from chitlint.checks.gate.rules import DUPLICATE_KEY, UNREADABLE, UNTRACKED
+from chitlint.library.entries import same_work
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from chitlint.checks import Context
+    from chitlint.library.bibliography import Bibliography
+    from chitlint.manuscript.document import Citation
+
+
+def check(context: Context, unknown: list[Citation], result: Result) -> list[Citation]:
+    """Add the findings; give the unknown keys that no unreadable bibliography accounts for."""
+    library = context.library
+    cited = {library.resolve(citation.key) for citation in context.document.citations}
+    explained: set[str] = set()
+    for bibliography in library.bibliographies:
+        if bibliography.problem:
+            explained.update(_unreadable(context, bibliography, unknown, result))
+            continue
+        explained.update(_broken_entries(context, bibliography, unknown, result))
+        for key, line, first, same in bibliography.repeated:
+            place = line_of(bibliography, line, key)
+            result.findings.append(_duplicate(key, place, f"line {first}", same, key in cited))
+        _not_in_git(context, bibliography, cited, result)
+    _across_files(library.bibliographies, cited, result)
+    return [citation for citation in unknown if citation.key not in explained]
+
+
+def line_of(bibliography: Bibliography, number: int, word: str = "") -> Place:
+    """A line of a bibliography, or *word* in it."""
+    text = bibliography.line(number)
+    word = word if word and word in text else text.strip()
+    column = text.rfind(word) + 1
+    return Place(bibliography.path, (number, column), (number, column + len(word)), [text])
+
+
+def _level(context: Context, lost: list[Citation]) -> str:
+    return ERROR if any(not keys.doubt(context, citation) for citation in lost) else WARNING
+
+
+def _unreadable(
+    context: Context, bibliography: Bibliography, unknown: list[Citation], result: Result
+) -> list[str]:
+    assert bibliography.problem
+    problem, declared = bibliography.problem, context.library.declarations.get(bibliography.path)
+    if declared and declared.doubt and not bibliography.exists:
+        return []  # expected to be absent; keys.doubt explains any key that needs it
+    place = line_of(bibliography, problem.line or 1)
+    if declared and not bibliography.exists:
+        place = declared.span.place
+    names = list(dict.fromkeys(citation.key for citation in unknown))
+    message = f"{bibliography.path} cannot be read: {problem.cause}"
+    if names:
+        message += f", so {plural(len(names), 'cited key')} cannot be found"
+    result.findings.append(
+        Finding(
+            UNREADABLE,
+            place,
+            message,
+            text=bibliography.path,
+            level=_level(context, unknown),
+            advice=problem.fix,
+        )
+    )
+    reason = f"the key may be in {bibliography.path}, which cannot be read. {problem.fix}"
+    result.not_checked += [NotChecked(c.file.path, c.place.line, c.key, reason) for c in unknown]
+    return names
+
+
+def _broken_entries(
+    context: Context, bibliography: Bibliography, unknown: list[Citation], result: Result
+) -> list[str]:
+    explained = []
+    for key, line, cause, held in bibliography.broken:
+        folded = {name.lower() for name in held}
+        lost = [citation for citation in unknown if citation.key.lower() in folded]
+        message = f"the entry `{key}` is broken: {cause}" if key else f"an entry is broken: {cause}"
+        if lost:
+            message += f" (it is cited at {lost[0].file.path}:{lost[0].place.line})"
+        result.findings.append(
+            Finding(
+                UNREADABLE,
+                line_of(bibliography, line),
+                message,
+                text=cause,
+                keys=[key] if key else [],
+                level=_level(context, lost),
+            )
+        )
+        explained += [citation.key for citation in lost]
+    return explained
+
+
+def _duplicate(key: str, place: Place, first: str, same: bool, is_cited: bool) -> Finding:
+    what = "repeats the entry" if same else "is also the key of a different work"
+    level = ERROR if is_cited and not same else WARNING
+    message = f"`{key}` {what} at {first}"
+    return Finding(DUPLICATE_KEY, place, message, text=key, keys=[key], level=level)
+
+
+def _across_files(
+    bibliographies: list[Bibliography], cited: set[str | None], result: Result
+) -> None:
+    """Only cited keys: libraries that overlap are common and do no harm otherwise."""
+    for index, later in enumerate(bibliographies[1:], 1):
+        shared = cited.intersection(later.keys)
+        for earlier in bibliographies[:index]:
+            if not (both := shared.intersection(earlier.keys)):
+                continue
+            shared -= both
+            firsts = {entry.key: entry for entry in reversed(earlier.entries) if entry.key in both}
+            for entry in later.entries:
+                if first := firsts.pop(entry.key, None):
+                    same = same_work(entry.title, entry.doi, first.title, first.doi)
+                    place, where = line_of(later, entry.line, entry.key), f"{first.path}:{first.line}"
+                    result.findings.append(_duplicate(entry.key, place, where, same, True))
+
+
+def _not_in_git(
+    context: Context, bibliography: Bibliography, cited: set[str | None], result: Result
+) -> None:
+    """pre-commit leaves untracked files in place, so one can pass here and nowhere else."""
+    files, path = context.project.files, bibliography.path
+    if not git.committing() or not files.in_git or files.revision or path.startswith("../"):
+        return
+    if path in files.tracked() or cited.isdisjoint(bibliography.keys):
+        return
+    declared = context.library.declarations.get(path)
+    place = declared.span.place if declared else line_of(bibliography, 1)
+    if context.project.staged.get(path) == "D":
+        message, advice = f"this commit removes {path}", f"Run `git add {path}` to keep it."
+        result.findings.append(Finding(UNREADABLE, place, message, text=path, advice=advice))
+    elif git.is_untracked(files.root, path):
+        result.findings.append(Finding(UNTRACKED, place, f"{path} is not in Git", text=path))

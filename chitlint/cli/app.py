@@ -1,0 +1,29 @@
+"""The click group that holds every subcommand."""
+
+from __future__ import annotations
+
+import click
+
+from chitlint import __version__
+from chitlint.cli import checks
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="chitlint")
+def chitlint() -> None:
+    """Hold a manuscript to its sources."""
+
+
+for _command in (*checks.COMMANDS,):
+    chitlint.add_command(_command)
+
+
+def invoke(arguments: list[str], *, hook: bool) -> int:
+    try:
+        code = chitlint.main(arguments, "chitlint", standalone_mode=False, obj=hook)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort:
+        raise KeyboardInterrupt from None
+    return code if isinstance(code, int) else 0

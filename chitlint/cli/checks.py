@@ -1,0 +1,49 @@
+"""``chitlint check``, and a command for each check in the registry."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from chitlint.checks import REGISTRY
+from chitlint.reports import FORMATS
+from chitlint.run.delivery import execute
+from chitlint.run.options import Options
+
+_PATHS = "With no PATH, every draft that Git tracks is checked."
+
+
+def _command(name: str, names: tuple[str, ...], summary: str) -> click.Command:
+    def callback(**values: Any) -> int:
+        return execute(Options(names, hook=bool(click.get_current_context().obj), **values))
+
+    parameters: list[click.Parameter] = [
+        click.Argument(["paths"], nargs=-1, metavar="[PATH]..."),
+        click.Option(
+            ["--bib"],
+            multiple=True,
+            metavar="FILE",
+            help="Use this bibliography in place of the draft's own. Repeatable.",
+        ),
+        click.Option(
+            ["--format"], type=click.Choice(list(FORMATS)), default="text", show_default=True
+        ),
+        click.Option(
+            ["--output"],
+            metavar="FILE",
+            help="Write the report there, and print the text report.",
+        ),
+    ]
+    if name == "verbatim":
+        text = "Compare with this source only. Repeatable."
+        parameters.append(click.Option(["--source"], multiple=True, metavar="KEY", help=text))
+    return click.Command(
+        name, callback=callback, params=parameters, short_help=summary, help=f"{summary} {_PATHS}"
+    )
+
+
+COMMANDS = [
+    _command("check", tuple(REGISTRY), "Run all four checks. Only the gate can fail."),
+    *(_command(name, (name,), question) for name, question in REGISTRY.items()),
+]

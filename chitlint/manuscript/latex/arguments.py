@@ -1,0 +1,102 @@
+"""Finding a command's arguments in TeX source."""
+
+from __future__ import annotations
+
+import re
+
+from chitlint.manuscript.document import Span, TextFile
+
+COMMAND = re.compile(r"\\([a-zA-Z][a-zA-Z@]*|@[a-zA-Z@]{2,}|.)|%[^\n]*", re.S)
+_DELIMITER = re.compile(r"\\(?:url|href)\{[^}\n]*\}|\\verb\*?(\W).*?\1|\\.|%.*|[{}\])>]")
+_CLOSERS = {"{": "}", "[": "]", "(": ")", "<": ">"}
+
+
+class Cursor:
+    """A position in a file that moves over arguments, never past *limit*."""
+
+    __slots__ = ("file", "text", "at", "limit")
+
+    def __init__(self, file: TextFile, at: int, limit: int) -> None:
+        self.file = file
+        self.text = file.text
+        self.at = at
+        self.limit = limit
+
+    @classmethod
+    def inside(cls, span: Span) -> Cursor:
+        return cls(span.file, span.start, span.end)
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(self.text[start:end], self.file, start, end)
+
+    def next_token(self) -> int:
+        """The offset after spaces, comments and at most one line end."""
+        at, text, fresh_line = self.at, self.text, False
+        while at < self.limit:
+            char = text[at]
+            if char == "%":
+                at, fresh_line = self.find("\n", at), True
+            elif char == "\n" and not fresh_line:
+                fresh_line = True
+            elif char not in " \t":
+                break
+            at += 1
+        return min(at, self.limit)
+
+    def find(self, needle: str, start: int) -> int:
+        """Where *needle* is, or the limit."""
+        found = self.text.find(needle, start, self.limit)
+        return self.limit if found < 0 else found
+
+    def take(self, char: str) -> bool:
+        at = self.next_token()
+        if not self.text.startswith(char, at, self.limit):
+            return False
+        self.at = at + 1
+        return True
+
+    def group(self, opener: str = "{") -> Span | None:
+        """The inside of the next argument, if it starts with *opener* and is closed."""
+        start = self.next_token()
+        if not self.text.startswith(opener, start, self.limit):
+            return None
+        closer, depth = _CLOSERS[opener], 0
+        for found in _DELIMITER.finditer(self.text, start + 1, self.limit):
+            char = found[0]
+            if char == closer and depth == 0:
+                self.at = found.end()
+                return self.span(start + 1, found.start())
+            depth += (char == "{") - (char == "}")
+            if depth < 0:
+                break
+        return None
+
+    def options(self, opener: str = "[") -> list[Span]:
+        found = []
+        while option := self.group(opener):
+            found.append(option)
+        return found
+
+    def command(self) -> str | None:
+        """The name of the next command, in braces or bare."""
+        if group := self.group():
+            return group.text.strip().removeprefix("\\")
+        found = COMMAND.match(self.text, self.next_token(), self.limit)
+        if not found:
+            return None
+        self.at = found.end()
+        return found[1]
+
+
+def comma_list(argument: Span) -> list[Span]:
+    """The items of a list that may span lines and hold comments."""
+    text = argument.text
+    if "%" in text:
+        text = re.sub(r"(?<!\\)%.*", lambda comment: " " * len(comment[0]), text)
+    items, start = [], argument.start
+    for piece in text.split(","):
+        if item := piece.strip():
+            first = start + piece.index(item)
+            items.append(Span(item, argument.file, first, first + len(item)))
+        start += len(piece) + 1
+    return items

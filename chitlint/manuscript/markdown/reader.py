@@ -1,0 +1,344 @@
+"""Walks a Markdown file's structure and fills in the Document."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+import pyromark
+
+from chitlint.base import tex
+from chitlint.base.files import Files, folders_above, join, suffix
+from chitlint.manuscript.builder import Prose, open_file, open_include
+from chitlint.manuscript.document import (
+    CAPTION,
+    CITEPROC,
+    DISPLAY,
+    FOOTNOTE,
+    HEADING,
+    OPAQUE,
+    PARAGRAPH,
+    TABLE,
+    Block,
+    Citation,
+    Cite,
+    Document,
+    Span,
+    TextFile,
+)
+from chitlint.manuscript.markdown import masking, metadata
+from chitlint.manuscript.markdown.masking import Island, Masked
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_OPTIONS = (
+    pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_DEFINITION_LIST
+)
+_INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "TableCell", "Link", "Image"})
+_QUARTO = frozenset(
+    "fig tbl sec eq lst thm lem cor prp cnj def exm exr sol rem alg tip nte wrn imp cau".split()  # noqa: SIM905
+)
+_CROSSREF = frozenset({"fig", "tbl", "sec", "eq", "lst"})
+_SELF_RESOLVING = frozenset(
+    "doi tag pmid pubmed pmc pmcid arxiv isbn url wikidata http https raw shortdoi".split()  # noqa: SIM905
+)
+_REFERENCE_LISTS = ("references", "bibliography", "works cited", "literature cited", "literatur")
+
+
+class Reader:
+    """Reads a root file and its includes."""
+
+    def __init__(self, files: Files, path: str, prose: bool) -> None:
+        self.files = files
+        self.prose = prose
+        self.document = Document(path)
+        self.document.processor = CITEPROC
+        self.document.is_root = not posixpath.basename(path).startswith("_")
+        self.quotes = 0
+        self.in_references = False
+        self._is_quarto = suffix(path) == ".qmd" or any(
+            files.is_file(join(folder, "_quarto.yml")) for folder in folders_above(path)
+        )
+
+    def read(self) -> Document:
+        document = self.document
+        if file := open_file(document, self.files, document.path):
+            self._read_file(file)
+        document.declarations += metadata.inherited(self.files, document)
+        return document
+
+    def _read_file(self, file: TextFile) -> None:
+        document, text = self.document, file.text
+        for block in metadata.blocks(self.files, file, document):
+            folder = posixpath.dirname(document.path)
+            document.declarations += metadata.declare(self.files, block, folder)
+            document.references += block.references
+            document.genre = block.genre or document.genre
+            for value in block.texts:
+                self._read_value(value)
+            text = text[: block.start] + "\n" * (block.end - block.start) + text[block.end :]
+        masked = Masked(text, _OPTIONS)
+        _Walk(self, file, masked, 0, self.prose).run()
+        for start, end in masked.code_blocks:
+            self._read_cell(file, start, end)
+
+    def _read_value(self, value: Span) -> None:
+        """Citations in a metadata value or a cell option, neither of which is prose."""
+        text = value.file.text[value.start : value.end]
+        text = re.sub(r"(?m)^[ \t]+", lambda indent: "." * (len(indent[0]) - 1) + " ", text)
+        text = re.sub(r"^[|>]", " ", text).replace("\\\\", " \\")
+        before = len(self.document.citations)
+        _Walk(self, value.file, Masked(text, _OPTIONS), value.start, False).run()
+        for citation in self.document.citations[before:]:
+            if value.text != "nocite" and text.strip("\"'") == "@" + citation.key:
+                citation.doubt = "it looks like a user name in the metadata"
+
+    def _read_cell(self, file: TextFile, start: int, end: int) -> None:
+        """A code cell's captions and child documents."""
+        if not file.text.startswith("```{", start):
+            return
+        caption = r"""(?m)^#\|\s*\w+-(?:sub)?cap:(.*@.*)|^```.*\bfig\.cap\s*=\s*("[^"\n]*@.*?")"""
+        for found in re.compile(caption).finditer(file.text, start, end):
+            self._read_value(Span("caption", file, *found.span(found.lastindex or 0)))
+        child = r"(?m)^(?:```|#\|).*\bchild\s*[=:]\s*(c\(.*?\)|[^\s,}]+)"
+        if children := re.compile(child).search(file.text, start, end):
+            name = r"[^\s\"',()]+\.(?i:Rmd|qmd|md)\b"
+            for found in re.compile(name).finditer(file.text, *children.span(1)):
+                self.include(Span(found[0], file, *found.span()))
+
+    def include(self, name: Span) -> None:
+        folders = [posixpath.dirname(self.document.path), *folders_above(name.file.path)]
+        candidates = [join(folder, name.text.lstrip("/")) for folder in folders]
+        if file := open_include(self.document, self.files, name, candidates):
+            self._read_file(file)
+
+    def is_cross_reference(self, key: str) -> bool:
+        lowered = key.lower()
+        if ":" in key and lowered.partition(":")[0] in _CROSSREF:
+            return True
+        if "-" not in key or lowered.partition("-")[0] not in _QUARTO:
+            return False
+        label = "#" + key[0].lower() + key[1:]
+        return self._is_quarto or any(label in file.text for file in self.document.files.values())
+
+
+class _Walk:
+    """One pass over a masked text that starts at *offset* in its file."""
+
+    def __init__(
+        self, reader: Reader, file: TextFile, masked: Masked, offset: int, prose: bool
+    ) -> None:
+        self.reader = reader
+        self.file = file
+        self.masked = masked
+        self.offset = offset
+        self.wants_prose = prose
+        self.prose = Prose(reader.document.blocks)
+        self._islands = sorted(masked.islands, key=lambda island: -island.start)
+        self._done = 0
+        self._hidden = 0
+        self._outer: list[Prose] = []
+        self._inline_notes: list[int] = []
+        self._links: list[int] = []
+        self._notes: dict[str, list[Block]] = {}
+        self._aside: list[list[Block]] = []
+        self._quote_depth = 0
+
+    def run(self) -> None:
+        events: Any = pyromark.events_with_range(self.masked.text, options=_OPTIONS)
+        for event, where in events:
+            start, end = where["start"], where["end"]
+            name, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
+            if name == "Text":
+                if not self._hidden:
+                    self._text(start, end, value)
+            elif name in ("Start", "End"):
+                tag, detail = (value, None) if isinstance(value, str) else next(iter(value.items()))
+                (self._start if name == "Start" else self._end)(tag, detail, start, end)
+            elif name in ("SoftBreak", "HardBreak"):
+                self._put("\n", end - 1, end)
+            elif name == "Code":
+                self._put(OPAQUE, start, end)
+            elif name == "FootnoteReference" and self.wants_prose:
+                label = self.masked.source[start + 2 : end - 1]
+                self.prose.note(self._notes.setdefault(label, []), self.file, start, end)
+        self._close()
+        for blocks in (*self._aside, *self._notes.values()):
+            self.reader.document.blocks += blocks
+
+    def _put(self, text: str, start: int, end: int) -> None:
+        if self.wants_prose and (not self.reader.in_references or self.prose.kind == HEADING):
+            self.prose.add(text, self.file, start, end)
+
+    def _close(self) -> None:
+        while self._inline_notes:  # never closed
+            self._inline_notes.pop()
+            self._pop()
+        self.prose.close()
+
+    def _push(self, blocks: list[Block], kind: str) -> None:
+        self._outer.append(self.prose)
+        self.prose = Prose(blocks, kind)
+
+    def _pop(self) -> None:
+        self.prose.close()
+        self.prose = self._outer.pop()
+
+    def _start(self, tag: str, detail: Any, start: int, end: int) -> None:
+        source = self.masked.source
+        if tag not in _INLINE:
+            self._close()
+        if tag == "CodeBlock" or (tag == "Link" and source[start] == "<"):
+            self._hidden += 1
+        elif tag == "Link":
+            self._links.append(self.prose.length)
+        elif tag == "Image":
+            self._aside.append([])
+            self._push(self._aside[-1], CAPTION)
+        elif tag == "FootnoteDefinition":
+            label = source[source.index("[^", start) + 2 : source.index("]", start)]
+            self._push(self._notes.setdefault(label, []), FOOTNOTE)
+        elif tag == "BlockQuote":
+            self._quote_depth += 1
+            self.reader.quotes += self._quote_depth == 1
+            self.prose.quote = self.reader.quotes
+        elif tag == "Heading":
+            self.prose.kind = HEADING
+            title = source[start:end].partition("{")[0].strip("#=-\n *").lower()
+            self.reader.in_references = title in _REFERENCE_LISTS
+        elif tag == "Table":
+            self.prose.kind = TABLE
+        elif tag == "Paragraph" and self.wants_prose and not self._outer:
+            self.prose.kind = _paragraph_kind(source[start:end])
+
+    def _end(self, tag: str, detail: Any, start: int, end: int) -> None:
+        if tag not in _INLINE:
+            self._close()
+        if tag == "CodeBlock" or (tag == "Link" and self.masked.source[start] == "<"):
+            self._hidden -= 1
+            if tag == "Link":
+                self._put(OPAQUE, start, end)
+        elif tag == "Link":
+            self._link(self._links.pop(), start, end)
+        elif tag in ("Image", "FootnoteDefinition"):
+            self._pop()
+        elif tag == "TableCell":
+            self._put(" ", end, end + 1)
+        elif tag == "BlockQuote":
+            self._quote_depth -= 1
+            self.prose.quote = self.prose.quote if self._quote_depth else 0
+        elif tag in ("Heading", "Table", "Paragraph") and not self._outer:
+            self.prose.kind = PARAGRAPH
+
+    def _link(self, first: int, start: int, end: int) -> None:
+        if not self.wants_prose or self.reader.in_references:
+            return
+        written = self.masked.source[start:end]
+        if written.endswith(")"):
+            target = written[written.rindex("](") + 2 : -1] if "](" in written else ""
+        else:
+            label = re.findall(r"\[([^\[\]]+)\]", written)[-1:] or [""]
+            pattern = rf"(?mi)^ *\[{re.escape(label[0])}\]:\s*(.*)"
+            target = found[1] if (found := re.search(pattern, self.masked.source)) else ""
+        target = re.sub(r"""\s+["'].*""", "", target).strip("<> ")
+        self.prose.add("", self.file, end, end).links.append((first, self.prose.length, target))
+
+    def _text(self, start: int, end: int, parsed: str) -> None:
+        if self.masked.text[start] == "&" and len(parsed) != end - start:  # an entity
+            self._put(parsed, start, end)
+            return
+        islands = self._islands
+        while islands and islands[-1].start < end:
+            island = islands.pop()
+            if island.start >= max(start, self._done):
+                self._copy(start, island.start)
+                self._done = island.end
+                self._island(island)
+        self._copy(start, end)
+
+    def _copy(self, start: int, end: int) -> None:
+        start = max(start, self._done)
+        if start >= end or not self.wants_prose:
+            return
+        source = self.masked.source
+        # Brackets end an inline note; ^ and ~ mark superscripts and subscripts.
+        for mark in re.compile(r"[\[\]^]|~(?=\S*~)|(?<=\S)~").finditer(source, start, end):
+            if mark[0] in "[]":
+                if not self._inline_notes:
+                    continue
+                self._inline_notes[-1] += 1 if mark[0] == "[" else -1
+                if self._inline_notes[-1]:
+                    continue
+            self._put(source[start : mark.start()], start, mark.start())
+            start = mark.end()
+            if mark[0] == "]":
+                self._inline_notes.pop()
+                self._pop()
+        self._put(source[start:end], start, end)
+
+    def _island(self, island: Island) -> None:
+        kind, start, end = island.kind, island.start, island.end
+        if kind in (masking.CITATION, masking.GROUP):
+            self._cite(island)
+        elif kind == masking.COMMENT:
+            self.reader.document.add_comment(self.file, start, end, island.text)
+        elif kind == masking.INCLUDE:
+            self._close()
+            self.reader.include(Span(island.text, self.file, start, end))
+        elif not self.wants_prose:
+            return
+        elif kind == masking.MATHS:
+            self._put(tex.maths_to_text(island.text) or OPAQUE, start, end)
+        elif kind == masking.DISPLAY_MATHS:
+            self._put(DISPLAY, start, end)
+        elif kind == masking.RAW:
+            self._put(tex.SYMBOLS.get(island.text[1:].removesuffix("{}"), OPAQUE), start, end)
+        elif kind == masking.DIV:
+            self._close()
+        elif kind == masking.NOTE_OPEN:
+            self._aside.append([])
+            self.prose.note(self._aside[-1], self.file, start, end)
+            self._push(self._aside[-1], FOOTNOTE)
+            self._inline_notes.append(1)
+        elif island.text.startswith("<br"):
+            self._put(" ", start, end)
+
+    def _cite(self, island: Island) -> None:
+        source, start, end = self.masked.source, island.start, island.end
+        narrative = island.kind == masking.CITATION
+        citations = []
+        for key, first, last in masking.keys_in(source, start, end):
+            if key in self.masked.examples or self.reader.is_cross_reference(key):
+                continue
+            citation = Citation(key, self.file, self.offset + first, self.offset + first + len(key))
+            if ":" in key and key.partition(":")[0].lower() in _SELF_RESOLVING:
+                citation.doubt = "it is an identifier that the build resolves"
+            citation.bracketed = not narrative
+            if not narrative:
+                before = source[start + 1 : source.rindex("@", start, first)]
+                citation.prefix = before.rpartition(";")[2].strip(" \n->")
+                citation.locator = source[last : end - 1].partition(";")[0].strip(" \n,{}")
+            citations.append(citation)
+        self.reader.document.citations += citations
+        if not self.wants_prose or self.reader.in_references:
+            return
+        if not citations:
+            self._put(OPAQUE, start, end)
+            return
+        if narrative and (locator := re.compile(r"\s?\[([^\[\]@^]+)\](?![(\[])").match(source, end)):
+            citations[0].locator = locator[1]
+            self._done = end = locator.end()
+        self.prose.cite(Cite(citations, narrative=narrative), self.file, start, end)
+
+
+def _paragraph_kind(text: str) -> str:
+    """Pandoc's own tables and their captions are paragraphs to CommonMark."""
+    if text.startswith((": ", "Table: ")):
+        return CAPTION
+    is_table = "--" in text and re.search(r"(?m)^ *(?:\+[-=:+]+\+|-{2,}(?: +-{2,})+) *$", text)
+    return TABLE if is_table else PARAGRAPH

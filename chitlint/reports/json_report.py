@@ -1,0 +1,106 @@
+"""The JSON report. ``docs/reports.md`` lists its fields, which are part of the public surface."""
+
+from __future__ import annotations
+
+import json
+
+from chitlint import __version__
+from chitlint.base.findings import LEVELS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from chitlint.base.findings import Evidence, Finding, Place
+    from chitlint.reports.model import Report, Section
+
+FORMAT_VERSION = 1
+
+
+def render(report: Report) -> str:
+    sections = report.sections
+    findings = [finding(section.name, f) for section in sections for f in section.findings]
+    not_checked = [
+        {"check": s.name, "path": n.path, "line": n.line, "key": n.key, "reason": n.reason}
+        for s in sections
+        for n in s.not_checked
+    ]
+    data = {
+        "format_version": FORMAT_VERSION,
+        "chitlint": __version__,
+        **({"notice": report.notice} if report.notice else {}),
+        "findings": findings,
+        "not_checked": not_checked,
+        "matches": [
+            {"check": s.name, **_place(m.place), "key": m.evidence.source, **_pages(m.evidence)}
+            for s in sections
+            for m in s.matches
+        ],
+        "summary": {
+            "drafts": report.drafts,
+            "findings": len(findings),
+            **{f"{level}s": sum(f["level"] == level for f in findings) for level in LEVELS},
+            "not_checked": len(not_checked),
+            "silenced": sum(section.silenced for section in sections),
+            "remarks": report.notes,
+            "checks": {section.name: _summary(section) for section in sections},
+        },
+    }
+    return dumps(data)
+
+
+def dumps(data: Any) -> str:
+    """JSON in which nothing can act on a terminal or a CI log that shows it."""
+    text = json.dumps(data, indent=2, ensure_ascii=False)
+    if not text.isascii():
+        for char in {char for char in set(text) if char > "~" and not char.isprintable()}:
+            text = text.replace(char, json.dumps(char)[1:-1])
+    return text.replace("##[", "#\\u0023[") + "\n"
+
+
+def finding(check: str, item: Finding) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "id": item.id,
+        "check": check,
+        "rule": item.rule.id,
+        "level": item.level,
+        **_place(item.place),
+        "message": item.message,
+        "advice": item.advice.replace("\n", " "),
+        "content_id": item.content,
+    }
+    if item.keys or item.evidence:
+        data["key"] = item.evidence.source if item.evidence else item.keys[0]
+    if evidence := item.evidence:
+        data |= {**_pages(evidence), "source_path": evidence.path, "evidence": evidence.text}
+        if evidence.difference:
+            data["difference"] = [{"in": kind, "text": text} for kind, text in evidence.difference]
+    return data | item.details
+
+
+def _place(place: Place) -> dict[str, Any]:
+    names = ("path", "line", "column", "end_line", "end_column")
+    return {name: getattr(place, name) for name in names}
+
+
+def _pages(evidence: Evidence) -> dict[str, Any]:
+    printed = {"printed_pages": list(evidence.printed)} if evidence.printed else {}
+    return {"pages": list(evidence.pages), **printed}
+
+
+def _summary(section: Section) -> dict[str, Any]:
+    data = {
+        "status": section.status,
+        "headline": section.headline(),
+        "findings": len(section.findings),
+        "not_checked": len(section.not_checked),
+        "silenced": section.silenced,
+    }
+    if section.counts:
+        data |= section.summarise(section.counts)[0]
+        data["drafts"] = {
+            result.draft: section.summarise(result.counts)[0]
+            for result in section.results
+            if result.counts
+        }
+    return data

@@ -1,0 +1,115 @@
+"""What the reporters are given: the results of one run, merged and put in order."""
+
+from __future__ import annotations
+
+from chitlint.base.findings import ERROR, LEVELS, plural
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from chitlint.base.findings import Finding, NotChecked, Result, Rule
+
+    Summarise = Callable[[dict[str, int]], tuple[dict[str, Any], str]]
+
+NOTICE = "Apart from the citation gate, this report is an aid to judgement, not a verdict."
+ADVISORY_NOTICE = "This report is an aid to judgement, not a verdict."
+
+
+class Section:
+    """One check's results over any number of drafts."""
+
+    def __init__(
+        self,
+        name: str,
+        advisory: bool,
+        rules: list[Rule],
+        results: list[Result],
+        summarise: Summarise,
+        otherwise: str,
+    ) -> None:
+        self.name = name
+        self.advisory = advisory
+        self.rules = rules
+        self.results = results
+        self.summarise = summarise
+        self.otherwise = otherwise
+        self.applies = any(result.applies for result in results)
+        # A chapter that two roots include yields its findings twice; the worse one stands.
+        found = sorted((f for r in results for f in r.findings), key=_order, reverse=True)
+        self.findings = sorted({finding.id: finding for finding in found}.values(), key=_order)
+        gaps = {(n.path, n.line or 0, n.key or "", n.reason): n for r in results for n in r.not_checked}
+        self.not_checked = [gaps[key] for key in sorted(gaps)]
+        self.matches = [match for result in results for match in result.matches]
+        self.silenced = len({finding.id for result in results for finding in result.silenced})
+        self.counts: dict[str, int] = {}
+        for result in results:
+            for counted, amount in result.counts.items():
+                self.counts[counted] = self.counts.get(counted, 0) + amount
+
+    def of(self, result: Result) -> Section:
+        """The same section for one draft."""
+        return Section(
+            self.name, self.advisory, self.rules, [result], self.summarise, self.otherwise
+        )
+
+    @property
+    def status(self) -> str:
+        if self.findings:
+            return "findings"
+        if self.not_checked:
+            return "incomplete"
+        return "clean" if self.applies else "not-applicable"
+
+    @property
+    def exit_code(self) -> int:
+        if self.advisory:
+            return 0
+        if any(finding.level == ERROR for finding in self.findings):
+            return 1
+        return 2 if any(item.blocking for item in self.not_checked) else 0
+
+    def headline(self) -> str:
+        """One line in which "found nothing", "could not check" and "does not apply" differ."""
+        if self.status == "not-applicable":
+            return f"does not apply: {self.otherwise}"
+        levels = [finding.level for finding in self.findings]
+        parts = [plural(levels.count(level), level) for level in LEVELS if level in levels]
+        if self.not_checked:
+            parts.append(f"could not check {plural(len(self.not_checked), 'item')}")
+        parts = parts or ["nothing found"]
+        if self.silenced:
+            parts.append(f"{self.silenced} silenced by comments")
+        detail = self.summarise(self.counts)[1] if self.counts else ""
+        return ", ".join(parts) + (f" ({detail})" if detail else "")
+
+    def grouped_gaps(self) -> list[list[NotChecked]]:
+        """What could not be checked, one group for each reason."""
+        groups: dict[str, list[NotChecked]] = {}
+        for item in self.not_checked:
+            groups.setdefault(item.reason, []).append(item)
+        return list(groups.values())
+
+
+def _order(finding: Finding) -> tuple[int, int, str, int, int, str]:
+    place = finding.place
+    level = LEVELS.index(finding.level)
+    return finding.rule.rank, level, place.path, place.line, place.column, finding.id
+
+
+class Report:
+    def __init__(self, sections: list[Section], drafts: list[str], notes: list[str]) -> None:
+        self.sections = sections
+        self.drafts = drafts
+        #: Remarks on the run as a whole.
+        self.notes = notes
+
+    @property
+    def exit_code(self) -> int:
+        return max((section.exit_code for section in self.sections), default=0)
+
+    @property
+    def notice(self) -> str:
+        advisory = [section.advisory for section in self.sections]
+        return ADVISORY_NOTICE if all(advisory) else NOTICE if any(advisory) else ""

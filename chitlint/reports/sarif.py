@@ -1,0 +1,106 @@
+"""SARIF 2.1.0, in the form that GitHub's code scanning also accepts."""
+
+from __future__ import annotations
+
+from chitlint import __version__
+from chitlint.reports.json_report import dumps
+from chitlint.reports.plain import difference, shorten, visible
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from chitlint.base.findings import Finding, NotChecked, Rule
+    from chitlint.reports.model import Report
+
+SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+_UNRESERVED = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/"
+_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
+
+def render(report: Report) -> str:
+    return dumps(log(report))
+
+
+def log(report: Report) -> dict[str, Any]:
+    sections = report.sections
+    rules = {rule.id: _rule(rule, s.name) for s in sections for rule in s.rules}
+    index = {name: position for position, name in enumerate(rules)}
+    invocation = {
+        "executionSuccessful": not any(n.blocking for s in sections for n in s.not_checked),
+        "toolExecutionNotifications": [_gap(n, s.name) for s in sections for n in s.not_checked],
+    }
+    run = {
+        "tool": {"driver": {"name": "chitlint", "version": __version__, "rules": [*rules.values()]}},
+        "properties": {
+            **({"notice": report.notice} if report.notice else {}),
+            "summary": {section.name: section.headline() for section in sections},
+        },
+        "columnKind": "unicodeCodePoints",
+        "invocations": [invocation],
+        "results": [_result(f, index[f.rule.id]) for s in sections for f in s.findings],
+    }
+    return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _rule(rule: Rule, check: str) -> dict[str, Any]:
+    return {
+        "id": rule.id,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": f"{rule.summary} {rule.advice}"},
+        "help": {"text": rule.advice},
+        "defaultConfiguration": {"level": rule.level},
+        "properties": {"tags": [check]},
+    }
+
+
+def describe(finding: Finding) -> str:
+    """A finding in a few plain lines."""
+    lines = [finding.message.rstrip(".") + "."]
+    if evidence := finding.evidence:
+        words = f": {shorten(evidence.text, 300)}" if evidence.text else "."
+        lines.append(f"Source: {evidence.where()}{words}")
+        if evidence.difference:
+            lines.append(f"Change: {shorten(difference(evidence.difference), 300)}")
+    return "\n".join(map(visible, [*lines, finding.advice]))
+
+
+def _result(finding: Finding, index: int) -> dict[str, Any]:
+    place = finding.place
+    region = {
+        "startLine": place.line,
+        "startColumn": place.column,
+        "endLine": place.end_line,
+        "endColumn": place.end_column,
+    }
+    return {
+        "ruleId": finding.rule.id,
+        "ruleIndex": index,
+        "level": finding.level,
+        "message": _message(describe(finding)),
+        "locations": [_location(place.path, region)],
+        "partialFingerprints": {"chitlint/v1": finding.id},
+    }
+
+
+def _gap(item: NotChecked, check: str) -> dict[str, Any]:
+    subject = f" {item.key}" if item.key else ""
+    return {
+        "level": "error" if item.blocking else "warning",
+        "message": _message(visible(f"{check} could not check{subject}: {item.reason}")),
+        "locations": [_location(item.path, {"startLine": item.line} if item.line else None)],
+    }
+
+
+def _message(text: str) -> dict[str, str]:
+    """In a SARIF message, brackets make links and braces make placeholders."""
+    return {"text": text.translate(_ESCAPES)}
+
+
+def _location(path: str, region: dict[str, int] | None) -> dict[str, Any]:
+    data = path.encode(errors="surrogateescape")
+    uri = "".join(chr(byte) if byte in _UNRESERVED else f"%{byte:02X}" for byte in data)
+    location = {"artifactLocation": {"uri": uri}, **({"region": region} if region else {})}
+    return {"physicalLocation": location}

@@ -1,0 +1,1 @@
+"""The standalone hooks, installed as ``chitlint.hooks``."""

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from chitlint.base.errors import Problem
 
 ERROR, WARNING, NOTE = "error", "warning", "note"
-LEVELS = (ERROR, WARNING, NOTE)
+LEVELS = (ERROR, WARNING)
 
 
 class Rule:
@@ -96,6 +96,7 @@ class Finding:
         advice: str | None = None,
         evidence: Evidence | None = None,
         details: dict[str, Any] | None = None,
+        rank: int | None = None,
     ) -> None:
         self.rule = rule
         self.place = place
@@ -106,6 +107,7 @@ class Finding:
         self.advice = advice or rule.advice
         self.evidence = evidence
         self.details = details or {}
+        self.rank = rule.rank if rank is None else rank
         #: Set by the engine: *content* is the part of *id* that survives renaming the file.
         self.id = ""
         self.content = ""
@@ -150,6 +152,8 @@ class Result:
         self.findings: list[Finding] = []
         self.not_checked: list[NotChecked] = []
         self.matches: list[Match] = []
+        #: Remarks on text that is in order. They are shown, and count for nothing.
+        self.notes: list[Finding] = []
         #: Figures that add up over drafts.
         self.counts: dict[str, int] = {}
         self.silenced: list[Finding] = []

@@ -26,14 +26,14 @@ alpha α  beta β  gamma γ  delta δ  epsilon ε  varepsilon ε  zeta ζ  eta �
 iota ι  kappa κ  lambda λ  mu μ  upmu μ  nu ν  xi ξ  pi π  rho ρ  sigma σ  tau τ  upsilon υ
 phi φ  varphi φ  chi χ  psi ψ  omega ω  Gamma Γ  Delta Δ  Theta Θ  Lambda Λ  Xi Ξ  Pi Π
 Sigma Σ  Phi Φ  Psi Ψ  Omega Ω  textalpha α  textbeta β  textgamma γ  textdelta δ
-""".split()  # noqa: SIM905
+""".split()
 
 SYMBOLS = dict(zip(_NAMED[::2], _NAMED[1::2], strict=True))
 SYMBOLS |= dict.fromkeys([*" ,;:\\\n\t", "quad", "qquad", "space", "newline", "thinspace"], " ")
 SYMBOLS |= dict.fromkeys("-/@!()", "")
 
 _WRAPPERS = frozenset(
-    "text textrm textit textbf mathrm mathit mathbf mathsf mbox ensuremath left right rm it "  # noqa: SIM905
+    "text textrm textit textbf mathrm mathit mathbf mathsf mbox ensuremath left right rm it "
     "operatorname".split()
 )
 _PIECE = (

@@ -1,0 +1,1 @@
+"""Source files, read into one SQLite file and served to the checks."""

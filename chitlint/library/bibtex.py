@@ -114,6 +114,7 @@ def _add_entry(
             clean_doi(fields.get("doi") or fields.get("url", "")),
             _families(fields.get("author") or fields.get("editor", "")),
             year[0] if year else "",
+            fields.get("pages", ""),
             attachments.recorded(fields),
         )
     )

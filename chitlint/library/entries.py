@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class Entry:
-    __slots__ = ("path", "key", "line", "title", "doi", "authors", "year", "attachments")
+    __slots__ = ("path", "key", "line", "title", "doi", "authors", "year", "pages", "attachments")
 
     def __init__(
         self,
@@ -22,6 +22,7 @@ class Entry:
         doi: str,
         authors: list[str],
         year: str,
+        pages: str,
         attachments: list[str],
     ) -> None:
         #: The bibliography that holds it.
@@ -33,6 +34,7 @@ class Entry:
         #: Family names.
         self.authors = authors
         self.year = year
+        self.pages = pages
         #: Every plausible reading of the paths that it records, as written.
         self.attachments = attachments
 

@@ -140,6 +140,14 @@ class Block:
         start += offset - self.offsets[index]
         return start, start + 1
 
+    def cites_between(self, start: int, end: int) -> list[tuple[int, Cite]]:
+        """The citations in a stretch, with those of the footnotes anchored there, by offset."""
+        found = [(at, cite) for at, cite in self.cites.items() if start <= at < end]
+        for at, blocks in self.notes.items():
+            if start <= at < end:
+                found += [(at, cite) for block in blocks for cite in block.cites.values()]
+        return sorted(found, key=lambda item: item[0])
+
     def place(self, start: int, end: int) -> Place:
         first, last = self.origin(start), self.origin(max(start, end - 1))
         return self.file.place(min(first[0], last[0]), max(first[1], last[1]))
@@ -150,6 +158,8 @@ class Document:
 
     def __init__(self, path: str) -> None:
         self.path = path
+        #: The document that this is a part of; usually itself.
+        self.whole = self
         self.files: dict[str, TextFile] = {}
         #: For each file, the files that it includes.
         self.includes: dict[str, list[str]] = {}

@@ -1,0 +1,1 @@
+"""Pure text algorithms: folding, locating and aligning. Nothing here touches a file."""

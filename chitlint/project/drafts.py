@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _HOUSEKEEPING = frozenset(
     """readme changelog changes history news license licence copying contributing authors
     code_of_conduct code-of-conduct security support citation install notice todo
-    pull_request_template issue_template""".split()  # noqa: SIM905
+    pull_request_template issue_template""".split()
 )
 _FOR_ASSISTANTS = frozenset({"claude", "agents", "gemini", "copilot-instructions", "skill"})
 #: Markdown in these folders is taken to be a draft only if it is named or declares a bibliography.
@@ -41,15 +41,6 @@ class Selection:
 def select(project: Project, paths: Sequence[str], *, prose: bool) -> Selection:
     """The documents for *paths* (project paths). No path, or a bibliography, means all of them."""
     return _Finder(project, prose).select(paths)
-
-
-def dossier(project: Project, draft: str) -> str | None:
-    """The folder of notes that goes with a draft, if there is one."""
-    places = [posixpath.splitext(draft)[0] + ".dossier", draft + ".dossier"]
-    if draft in project.config.dossiers:
-        places = [join(project.config.dossiers[draft])]
-    notes = ("scope.md", "evidence.md")
-    return next((p for p in places if any(project.files.is_file(join(p, n)) for n in notes)), None)
 
 
 class _Finder:
@@ -130,7 +121,9 @@ class _Finder:
         name = posixpath.basename(path)
 
         def names_it(bibliographies: list[Bibliography]) -> bool:
-            return any(stem(path) in b.keys or name in b.markdown_attachments for b in bibliographies)
+            return any(
+                stem(path) in b.keys or name in b.markdown_attachments for b in bibliographies
+            )
 
         return names_it(self.project.default_bibliographies()) or names_it(
             self.project.library(self._document(path)).bibliographies

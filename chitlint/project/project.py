@@ -56,6 +56,10 @@ class Project:
             self._bibliographies[path] = Bibliography(self.files, path, content)
         return self._bibliographies[path]
 
+    def folders_of(self, path: str) -> list[str]:
+        """The folders for attachments that a bibliography names."""
+        return self._bibliographies[path].folders if path in self._bibliographies else []
+
     def default_bibliographies(self) -> list[Bibliography]:
         """Those that serve a draft which declares none."""
         paths = self.given or [

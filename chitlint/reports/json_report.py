@@ -31,6 +31,7 @@ def render(report: Report) -> str:
         **({"notice": report.notice} if report.notice else {}),
         "findings": findings,
         "not_checked": not_checked,
+        "notes": [finding(s.name, note) for s in sections for note in s.notes],
         "matches": [
             {"check": s.name, **_place(m.place), "key": m.evidence.source, **_pages(m.evidence)}
             for s in sections
@@ -42,7 +43,7 @@ def render(report: Report) -> str:
             **{f"{level}s": sum(f["level"] == level for f in findings) for level in LEVELS},
             "not_checked": len(not_checked),
             "silenced": sum(section.silenced for section in sections),
-            "remarks": report.notes,
+            "remarks": report.remarks,
             "checks": {section.name: _summary(section) for section in sections},
         },
     }

@@ -23,9 +23,9 @@ def escape(text: str) -> str:
 def render(report: Report) -> str:
     lines = head(report)
     for section in report.sections:
-        if section.findings or section.not_checked:
+        if section.findings or section.notes or section.not_checked:
             lines += [f"## {section.name}", ""]
-        for item in section.findings:
+        for item in (*section.findings, *section.notes):
             lines += finding(item)
         lines += gaps(section)
     return defuse("\n".join(lines))
@@ -36,7 +36,7 @@ def head(report: Report) -> list[str]:
     if report.notice:
         lines += [f"*{report.notice}*", ""]
     lines += [f"- **{s.name}**: {escape(s.headline())}" for s in report.sections]
-    return [*lines, *(f"- Note: {escape(note)}" for note in report.notes), ""]
+    return [*lines, *(f"- Note: {escape(note)}" for note in report.remarks), ""]
 
 
 def finding(item: Finding) -> list[str]:

@@ -39,9 +39,12 @@ class Section:
         # A chapter that two roots include yields its findings twice; the worse one stands.
         found = sorted((f for r in results for f in r.findings), key=_order, reverse=True)
         self.findings = sorted({finding.id: finding for finding in found}.values(), key=_order)
-        gaps = {(n.path, n.line or 0, n.key or "", n.reason): n for r in results for n in r.not_checked}
+        gaps = {
+            (n.path, n.line or 0, n.key or "", n.reason): n for r in results for n in r.not_checked
+        }
         self.not_checked = [gaps[key] for key in sorted(gaps)]
         self.matches = [match for result in results for match in result.matches]
+        self.notes = list({note.id: note for result in results for note in result.notes}.values())
         self.silenced = len({finding.id for result in results for finding in result.silenced})
         self.counts: dict[str, int] = {}
         for result in results:
@@ -95,15 +98,15 @@ class Section:
 def _order(finding: Finding) -> tuple[int, int, str, int, int, str]:
     place = finding.place
     level = LEVELS.index(finding.level)
-    return finding.rule.rank, level, place.path, place.line, place.column, finding.id
+    return finding.rank, level, place.path, place.line, place.column, finding.id
 
 
 class Report:
-    def __init__(self, sections: list[Section], drafts: list[str], notes: list[str]) -> None:
+    def __init__(self, sections: list[Section], drafts: list[str], remarks: list[str]) -> None:
         self.sections = sections
         self.drafts = drafts
-        #: Remarks on the run as a whole.
-        self.notes = notes
+        #: On the run as a whole.
+        self.remarks = remarks
 
     @property
     def exit_code(self) -> int:

@@ -33,7 +33,9 @@ def log(report: Report) -> dict[str, Any]:
         "toolExecutionNotifications": [_gap(n, s.name) for s in sections for n in s.not_checked],
     }
     run = {
-        "tool": {"driver": {"name": "chitlint", "version": __version__, "rules": [*rules.values()]}},
+        "tool": {
+            "driver": {"name": "chitlint", "version": __version__, "rules": [*rules.values()]}
+        },
         "properties": {
             **({"notice": report.notice} if report.notice else {}),
             "summary": {section.name: section.headline() for section in sections},

@@ -23,7 +23,7 @@ def render(report: Report, colour: bool = False) -> str:
     if report.notice and any(s.advisory and s.findings for s in report.sections):
         writer.lines += [report.notice, ""]
     for section in report.sections:
-        for finding in section.findings:
+        for finding in (*section.findings, *section.notes):
             writer.finding(finding)
     told: set[str] = set()
     for section in report.sections:
@@ -31,7 +31,7 @@ def render(report: Report, colour: bool = False) -> str:
             if not _is_total(section) and _place(group[0]) + group[0].reason not in told:
                 told.add(_place(group[0]) + group[0].reason)
                 writer.gap(section.name, group)
-    writer.lines += [f"note: {visible(note)}" for note in report.notes]
+    writer.lines += [f"note: {visible(note)}" for note in report.remarks]
     for section in report.sections:
         writer.summary(section)
     return defuse("\n".join(writer.lines)) + "\n"

@@ -27,7 +27,7 @@ def execute(options: Options) -> int:
     try:
         file_copies(report, files.root)
     except OSError as error:
-        report.notes.append(f"no reports were filed under {state.FOLDER}/ ({describe(error)})")
+        report.remarks.append(f"no reports were filed under {state.FOLDER}/ ({describe(error)})")
     if options.output is None:
         show(report, options.format)
         return report.exit_code
@@ -36,7 +36,9 @@ def execute(options: Options) -> int:
         write(options.output, reports.render(report, options.format))
     except OSError as error:
         fix = "Choose another place for --output."
-        print(f"error: {options.output}: cannot write it ({describe(error)}). {fix}", file=sys.stderr)
+        print(
+            f"error: {options.output}: cannot write it ({describe(error)}). {fix}", file=sys.stderr
+        )
         return report.exit_code or (0 if all(s.advisory for s in report.sections) else 2)
     return report.exit_code
 

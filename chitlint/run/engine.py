@@ -23,17 +23,19 @@ def run(files: Files, options: Options) -> Report:
     """Never raises for bad input or a bug: either becomes "could not check"."""
     try:
         project = Project(files, [files.relative(path) for path in options.bib])
-        return Run(project, options).report()
+        report, remarks = crash.surviving_damage(files.root, lambda: Run(project, options).report())
+        report.remarks += remarks
     except Exception as error:
         failure = _failed(".", crash.explain(error, files.root))
         return Report([_section(name, [failure]) for name in options.checks], [], [])
+    return report
 
 
 class Run:
     def __init__(self, project: Project, options: Options) -> None:
         self.project = project
         self.options = options
-        self.notes: list[str] = []
+        self.remarks: list[str] = []
         self._checks = {name: checks.load(name) for name in options.checks}
         paths = [project.files.relative(path) for path in options.paths]
         prose = any(check.advisory for check in self._checks.values())
@@ -47,13 +49,13 @@ class Run:
     def report(self) -> Report:
         selection = self.selection
         if selection.passed_over:
-            self.notes.append(f"not drafts, so not checked: {', '.join(selection.passed_over)}")
+            self.remarks.append(f"not drafts, so not checked: {', '.join(selection.passed_over)}")
         sections = []
         for name, check in self._checks.items():
             results = [self._result(check, context) for context in self.contexts]
             results += [_failed(problem.path, problem) for problem in selection.problems]
             sections.append(_section(name, results))
-        return Report(sections, [document.path for document in selection.documents], self.notes)
+        return Report(sections, [document.path for document in selection.documents], self.remarks)
 
     def _result(self, check: checks.Check, context: checks.Context) -> Result:
         document = context.document
@@ -67,9 +69,11 @@ class Run:
             if check.advisory:
                 unread = document.problems + (document.gaps if result.applies else [])
                 result.not_checked += map(NotChecked.of, unread)
-            identity.assign(result.findings)
+            identity.assign(result.findings + result.notes)
             identity.silence(result, document)
         except Exception as error:
+            if crash.is_damage(error):
+                raise
             return _failed(document.path, crash.explain(error, self.project.files.root))
         return result
 
@@ -82,8 +86,10 @@ class Run:
             reading = [(context.document, context.library) for context in self.contexts]
             try:
                 self._shelf = shelf.open_shelf(self.project, reading, budget)
-                self.notes += self._shelf.notes
+                self.remarks += self._shelf.notes
             except Exception as error:
+                if crash.is_damage(error):
+                    raise
                 self._shelf = crash.explain(error, self.project.files.root)
         if isinstance(self._shelf, Problem):
             raise self._shelf

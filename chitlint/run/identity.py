@@ -27,18 +27,19 @@ def _hash(*parts: str) -> str:
 
 def silence(result: Result, document: Document) -> None:
     """Move the findings that an ignore comment covers into ``result.silenced``."""
-    for directive in document.directives if result.findings else []:
+    for directive in document.directives if result.findings or result.notes else []:
         words = directive.text.replace(", ", ",").split()
         if words[:2] != ["chitlint:", "ignore"] or len(words) < 3:
             continue
         rules = words[2].rstrip(":").split(",")
         first, last = _reach(directive)
-        for finding in list(result.findings):
-            place = finding.place
-            covered = place.path == directive.file.path and first <= place.end_line
-            if covered and place.line <= last and finding.rule.id in rules:
-                result.findings.remove(finding)
-                result.silenced.append(finding)
+        for group in (result.findings, result.notes):
+            for finding in list(group):
+                place = finding.place
+                covered = place.path == directive.file.path and first <= place.end_line
+                if covered and place.line <= last and finding.rule.id in rules:
+                    group.remove(finding)
+                    result.silenced.append(finding)
 
 
 def _reach(comment: Span) -> tuple[int, int]:

@@ -1,0 +1,39 @@
+"""In a digest, copying is right. This measures what is not copied."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from chitlint.base.findings import Result, plural
+from chitlint.checks import Check, Context
+from chitlint.checks.digest.judging import SHARES, Judge
+from chitlint.checks.digest.rules import RULES
+from chitlint.checks.digest.runs import runs
+from chitlint.project import dossier
+
+
+def applies(context: Context) -> bool:
+    return dossier.genre(context.project, context.document) == "digest"
+
+
+def run(context: Context) -> Result:
+    result = Result(context.document.path)
+    result.counts = dict.fromkeys(SHARES, 0)
+    judge = Judge(context, result)
+    for item in runs(context.document):
+        judge.judge(item)
+    return result
+
+
+def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
+    total = sum(counts[share] for share in SHARES)
+    words = {share: counts[share] for share in SHARES}
+    if not total:  # a share that was not measured is never 0
+        return {"words": 0, "share_words": words, "shares": None}, "no prose"
+    shares = {share: count / total for share, count in words.items()}
+    listed = ", ".join(f"{value:.1%} {name.replace('_', ' ')}" for name, value in shares.items())
+    data = {"words": total, "share_words": words, "shares": shares}
+    return data, f"{plural(total, 'word')}: {listed}"
+
+
+CHECK = Check(RULES, run, summarise, applies=applies, otherwise="no draft is marked as a digest")

@@ -119,7 +119,10 @@ def _across_files(
             for entry in later.entries:
                 if first := firsts.pop(entry.key, None):
                     same = same_work(entry.title, entry.doi, first.title, first.doi)
-                    place, where = line_of(later, entry.line, entry.key), f"{first.path}:{first.line}"
+                    place, where = (
+                        line_of(later, entry.line, entry.key),
+                        f"{first.path}:{first.line}",
+                    )
                     result.findings.append(_duplicate(entry.key, place, where, same, True))
 
 

@@ -32,7 +32,7 @@ SHAPES = {
     for spelling in (name, name[0].upper() + name[1:])
 }
 _NARRATIVE = frozenset(
-    "citet citealt citeauthor citefullauthor textcite textcites tvolcite citea citen newcite "  # noqa: SIM905
+    "citet citealt citeauthor citefullauthor textcite textcites tvolcite citea citen newcite "
     "citeasnoun possessivecite shortcitea fullcitea citenoun gentextcite posscite".split()
 )
 

@@ -283,7 +283,8 @@ class Scanner:
 
     def _read_style(self, path: str) -> None:
         document = self.document
-        cited, declared, gaps = map(len, (document.citations, document.declarations, document.gaps))
+        cited, declared = len(document.citations), len(document.declarations)
+        gaps = len(document.gaps)
         outer, self._conditionals = self._conditionals, Conditionals()
         if file := open_file(document, self.files, path, "latin-1"):
             self._read_file(file)

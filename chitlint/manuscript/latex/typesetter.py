@@ -141,6 +141,8 @@ class Typesetter(Scanner):
             self._put(tex.accented(name, base), cursor.span(start, cursor.at))
         elif name in ("(", "["):
             self._maths(cursor, start, "\\)" if name == "(" else "\\]")
+        elif name in ("\\", "tabularnewline") and self._prose.kind == TABLE:
+            self._prose.close()
         elif name in tex.SYMBOLS:
             self._put(tex.SYMBOLS[name], cursor.span(start, cursor.at))
             if name == "\\" and cursor.text.startswith("[", cursor.at):

@@ -41,11 +41,11 @@ _OPTIONS = (
 )
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "TableCell", "Link", "Image"})
 _QUARTO = frozenset(
-    "fig tbl sec eq lst thm lem cor prp cnj def exm exr sol rem alg tip nte wrn imp cau".split()  # noqa: SIM905
+    "fig tbl sec eq lst thm lem cor prp cnj def exm exr sol rem alg tip nte wrn imp cau".split()
 )
 _CROSSREF = frozenset({"fig", "tbl", "sec", "eq", "lst"})
 _SELF_RESOLVING = frozenset(
-    "doi tag pmid pubmed pmc pmcid arxiv isbn url wikidata http https raw shortdoi".split()  # noqa: SIM905
+    "doi tag pmid pubmed pmc pmcid arxiv isbn url wikidata http https raw shortdoi".split()
 )
 _REFERENCE_LISTS = ("references", "bibliography", "works cited", "literature cited", "literatur")
 
@@ -148,18 +148,18 @@ class _Walk:
         self._notes: dict[str, list[Block]] = {}
         self._aside: list[list[Block]] = []
         self._quote_depth = 0
+        self._script_end = -1
 
     def run(self) -> None:
         events: Any = pyromark.events_with_range(self.masked.text, options=_OPTIONS)
         for event, where in events:
             start, end = where["start"], where["end"]
-            name, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
+            name, value = _unwrap(event)
             if name == "Text":
                 if not self._hidden:
                     self._text(start, end, value)
             elif name in ("Start", "End"):
-                tag, detail = (value, None) if isinstance(value, str) else next(iter(value.items()))
-                (self._start if name == "Start" else self._end)(tag, detail, start, end)
+                (self._start if name == "Start" else self._end)(_unwrap(value)[0], start, end)
             elif name in ("SoftBreak", "HardBreak"):
                 self._put("\n", end - 1, end)
             elif name == "Code":
@@ -189,7 +189,7 @@ class _Walk:
         self.prose.close()
         self.prose = self._outer.pop()
 
-    def _start(self, tag: str, detail: Any, start: int, end: int) -> None:
+    def _start(self, tag: str, start: int, end: int) -> None:
         source = self.masked.source
         if tag not in _INLINE:
             self._close()
@@ -216,7 +216,7 @@ class _Walk:
         elif tag == "Paragraph" and self.wants_prose and not self._outer:
             self.prose.kind = _paragraph_kind(source[start:end])
 
-    def _end(self, tag: str, detail: Any, start: int, end: int) -> None:
+    def _end(self, tag: str, start: int, end: int) -> None:
         if tag not in _INLINE:
             self._close()
         if tag == "CodeBlock" or (tag == "Link" and self.masked.source[start] == "<"):
@@ -266,20 +266,29 @@ class _Walk:
         if start >= end or not self.wants_prose:
             return
         source = self.masked.source
-        # Brackets end an inline note; ^ and ~ mark superscripts and subscripts.
-        for mark in re.compile(r"[\[\]^]|~(?=\S*~)|(?<=\S)~").finditer(source, start, end):
-            if mark[0] in "[]":
-                if not self._inline_notes:
-                    continue
-                self._inline_notes[-1] += 1 if mark[0] == "[" else -1
-                if self._inline_notes[-1]:
-                    continue
-            self._put(source[start : mark.start()], start, mark.start())
-            start = mark.end()
+        # Brackets end an inline note; a pair of ^ or ~ marks a superscript or a subscript.
+        for mark in re.compile(r"[\[\]~^]").finditer(source, start, end):
+            at = mark.start()
+            if source[at - 1 : at] == "\\" or not self._is_markup(mark[0], at):
+                continue
+            self._put(source[start:at], start, at)
+            start = at + 1
             if mark[0] == "]":
                 self._inline_notes.pop()
                 self._pop()
         self._put(source[start:end], start, end)
+
+    def _is_markup(self, mark: str, at: int) -> bool:
+        if mark in "[]":
+            if not self._inline_notes:
+                return False
+            self._inline_notes[-1] += 1 if mark == "[" else -1
+            return not self._inline_notes[-1]
+        if at == self._script_end:
+            return True
+        script = re.compile(r"([~^])(?:[^\s~^\\]|\\ )+\1").match(self.masked.source, at)
+        self._script_end = script.end() - 1 if script else -1
+        return bool(script)
 
     def _island(self, island: Island) -> None:
         kind, start, end = island.kind, island.start, island.end
@@ -330,10 +339,20 @@ class _Walk:
         if not citations:
             self._put(OPAQUE, start, end)
             return
-        if narrative and (locator := re.compile(r"\s?\[([^\[\]@^]+)\](?![(\[])").match(source, end)):
+        if narrative and (
+            locator := re.compile(r"\s?\[([^\[\]@^]+)\](?![(\[])").match(source, end)
+        ):
             citations[0].locator = locator[1]
             self._done = end = locator.end()
         self.prose.cite(Cite(citations, narrative=narrative), self.file, start, end)
+
+
+def _unwrap(event: Any) -> tuple[str, Any]:
+    """pyromark gives a name, or a mapping from a name to its details."""
+    if isinstance(event, str):
+        return event, None
+    name, details = next(iter(event.items()))
+    return name, details
 
 
 def _paragraph_kind(text: str) -> str:

@@ -1,0 +1,143 @@
+"""Speed and memory, as ratios taken side by side in one run: ``tox -e speed``.
+
+Run it with the Python of an environment that holds the built wheel.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import generated
+import papers
+
+SCRIPTS = Path(sys.executable).parent
+BARE = [sys.executable, "-c", "pass"]
+PDFIUM = """
+import glob, multiprocessing, os, pypdfium2
+def read(path):
+    return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]
+with multiprocessing.get_context("fork").Pool(len(os.sched_getaffinity(0))) as pool:
+    pool.map(read, sorted(glob.glob("pdf/*.pdf")), chunksize=1)
+"""
+DRAFTS = {"LaTeX": "draft.tex", "Markdown": "draft.md"}
+
+
+def timed(command: list[str], folder: Path) -> tuple[float, float]:
+    """Seconds, and peak resident megabytes."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"{command} exited with {process.returncode}")
+    return seconds, usage.ru_maxrss / 1024
+
+
+def race(
+    label: str,
+    target: float,
+    ours: tuple[list[str], Path],
+    yardstick: tuple[list[str], Path],
+    rounds: int = 21,
+    before: Callable[[], object] = lambda: None,
+) -> bool:
+    """Run the two in turn, and compare their medians."""
+    times, yardsticks = [], []
+    for _ in range(rounds + 1):
+        before()
+        times.append(timed(*ours))
+        yardsticks.append(timed(*yardstick)[0])
+    median = statistics.median(seconds for seconds, _ in times[1:])
+    other = statistics.median(yardsticks[1:])
+    met = median / other <= target
+    print(
+        f"| {label} | {median * 1000:,.0f} ms | {other * 1000:,.0f} ms | {median / other:.2f} "
+        f"| {target:g}{'' if met else ' MISSED'} | {max(m for _, m in times[1:]):.0f} MB |",
+        flush=True,
+    )
+    return met
+
+
+def chitlint(*arguments: str) -> list[str]:
+    return [str(SCRIPTS / "chitlint"), *arguments]
+
+
+def repository(folder: Path, name: str, text: str) -> Callable[[], object]:
+    """Track one draft. The result edits it, as every commit does."""
+    for old in DRAFTS.values():
+        (folder / old).unlink(missing_ok=True)
+    (folder / name).write_text(text)
+    (folder / ".gitignore").write_text("pdf/\n")
+    for command in (["init", "-q"], ["add", "-A"]):
+        subprocess.run(["git", *command], cwd=folder, check=True)
+    return lambda: (folder / name).write_text(text.replace(". ", f" {time.time_ns()}. ", 1))
+
+
+def gate(work: Path) -> list[bool]:
+    folder = work / "gate"
+    generated.library(folder, 0, 5_000)
+    results = []
+    for kind, name in DRAFTS.items():
+        edit = repository(folder, name, generated.draft(15_000, 0, 5_000, latex=kind == "LaTeX"))
+        label = f"gate, 15,000 words of {kind}, 5,000 entries / bare start"
+        results.append(race(label, 4, ([str(SCRIPTS / "chitlint-gate")], folder), (BARE, folder), 41, edit))
+    return results
+
+
+def sync(work: Path) -> list[bool]:
+    generated.library(work / "100", 100)
+    libraries = {"100 generated papers": work / "100"}
+    if papers.PAPERS.is_dir():
+        libraries["26 real papers"] = papers.library(work / "real")
+    return [
+        race(
+            f"cold sync, {name} / PDFium alone",
+            1.5,
+            (chitlint("sync"), folder),
+            ([sys.executable, "-c", PDFIUM], folder),
+            7,
+            lambda folder=folder: shutil.rmtree(folder / ".chitlint", ignore_errors=True),
+        )
+        for name, folder in libraries.items()
+    ]
+
+
+def check(work: Path) -> list[bool]:
+    folder = work / "100"
+    generated.library(folder, 100)
+    results = []
+    for kind, name in DRAFTS.items():
+        edit = repository(folder, name, generated.draft(15_000, 100, 100, latex=kind == "LaTeX"))
+        label = f"warm check, 15,000 words of {kind}, 100 papers / bare start"
+        results.append(race(label, 20, (chitlint("check"), folder), (BARE, folder), before=edit))
+    return results
+
+
+BENCHMARKS = {"gate": gate, "sync": sync, "check": check}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    parser.add_argument("--keep", type=Path, help="keep the generated libraries in this folder")
+    arguments = parser.parse_args()
+    print("| work / yardstick | time | yardstick | ratio | target | peak memory |")
+    print("|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        work = arguments.keep or Path(scratch)
+        results = [met for name in arguments.names or BENCHMARKS for met in BENCHMARKS[name](work)]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

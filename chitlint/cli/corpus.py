@@ -1,0 +1,49 @@
+"""``chitlint corpus``."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from chitlint.cli.common import bib_option, format_option, open_project, say, with_inventory
+from chitlint.reports.json_report import dumps
+from chitlint.run.delivery import emit
+
+if TYPE_CHECKING:
+    from chitlint.run.maintenance import Inventory
+
+
+@click.group()
+def corpus() -> None:
+    """Look at the corpus of source texts."""
+
+
+@corpus.command()
+@bib_option
+@format_option
+def status(bib: tuple[str, ...], format: str) -> int:
+    """List each entry with its source, or why it has none."""
+
+    def show(inventory: Inventory) -> int:
+        rows, problems = inventory.status(), inventory.problems()
+        if format == "json":
+            stale = [item._asdict() for item in inventory.stale()]
+            emit(dumps({"entries": rows, "stale": stale, "problems": list(map(str, problems))}))
+            return 0
+        width = max((len(row["key"]) for row in rows), default=3)
+        say(
+            f"{'key':{width}}  {'reader':8}  pages  {'quality':14}  file" if rows else "No entries."
+        )
+        for row in rows:
+            described = row["reason"]
+            if not described:
+                how = {"content": " (matched by DOI or title)", "corpus": " (absent; text kept)"}
+                described = f"{row['reader']:8}  {row['pages'] or '-':>5}  {row['quality']:14}  "
+                described += row["file"] + how.get(row["found_by"], "")
+            say(f"{row['key']:{width}}  {described}")
+        say(*(f"stale: {key} is no longer in the bibliography" for key, _ in inventory.stale()))
+        say(*(f"error: {problem}" for problem in problems))
+        return 0
+
+    return with_inventory(open_project(bib), show)

@@ -1,0 +1,126 @@
+"""``chitlint doctor``."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import click
+
+from chitlint import __version__
+from chitlint.base import config, git
+from chitlint.base.errors import Problem
+from chitlint.base.files import Files
+from chitlint.base.findings import plural
+from chitlint.cli.common import open_project, say, with_inventory
+from chitlint.cli.init import PRE_COMMIT
+from chitlint.corpus import causes
+
+if TYPE_CHECKING:
+    from chitlint.run.maintenance import Inventory
+
+_MOST_LISTED = 10
+
+
+def _line(is_well: bool, subject: str, text: str) -> None:
+    say(f"{'ok' if is_well else 'fix':4} {subject + ':':14} {text}")
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + more
+
+
+@click.command()
+def doctor() -> int:
+    """Say what was found here, and what to do about what was not."""
+    say(f"chitlint {__version__}")
+    try:
+        project = open_project()
+    except Problem as problem:
+        _line(False, "configuration", str(problem))
+        return 1
+    found = config.NAME if project.files.is_file(config.NAME) else "none, and none is needed"
+    _line(True, "configuration", found)
+    for folder in project.config.sources:
+        if not os.path.isdir(project.files.absolute(project.files.locate("", folder))):
+            _line(False, "configuration", f"the folder {folder} under `sources` does not exist.")
+    _hooks(project.files)
+    return with_inventory(project, _contents)
+
+
+def _hooks(files: Files) -> None:
+    if not shutil.which("git") or not files.in_git:
+        what = (
+            "this is no repository. Run `git init`"
+            if shutil.which("git")
+            else "not found. Install it"
+        )
+        _line(False, "git", f"{what} to use the hooks.")
+        return
+    script = (git.run(files.root, "rev-parse", "--git-path", "hooks/pre-commit") or b"").strip()
+    if not files.is_file(PRE_COMMIT) or b"chitlint-" not in files.read(PRE_COMMIT):
+        _line(False, "hooks", f"{PRE_COMMIT} has no chitlint hook. Run `chitlint init`.")
+    elif not files.is_file(os.fsdecode(script)):
+        runner = shutil.which("pre-commit") or shutil.which("prek")
+        fix = (
+            "Run `pre-commit install`."
+            if runner
+            else "Install pre-commit and run `pre-commit install`."
+        )
+        _line(False, "hooks", f"configured, but Git does not run them. {fix}")
+    else:
+        _line(True, "hooks", "configured and installed")
+
+
+def _contents(inventory: Inventory) -> int:
+    documents, shelf = inventory.documents, inventory.shelf
+    if documents:
+        _line(True, "drafts", _listed([document.path for document in documents]))
+    else:
+        _line(
+            False,
+            "drafts",
+            f"none. Run `git add` on them, or list them under `drafts` in {config.NAME}.",
+        )
+    for document in documents:
+        for problem in (*document.problems, *document.gaps):
+            _line(False, "drafts", str(problem))
+    for bibliography in inventory.bibliographies:
+        if not bibliography.problem:
+            size = plural(len(bibliography.keys), "entry", "entries")
+            _line(True, "bibliography", f"{bibliography.path} ({size})")
+    for problem in inventory.problems():
+        _line(False, "bibliography", str(problem))
+    if not inventory.bibliographies and not inventory.entries:
+        _line(False, "bibliography", "none. Declare one in the draft, or add a .bib file.")
+        return 0
+    reasons = Counter(shelf.holding(entry).cause for entry in inventory.entries)
+    _line(
+        bool(reasons[""]),
+        "sources",
+        f"{reasons['']:,} of {len(inventory.entries):,} entries have text",
+    )
+    if reasons[causes.NO_FILE]:
+        keys = [e.key for e in inventory.entries if shelf.holding(e).cause == causes.NO_FILE]
+        _line(False, "sources", f"{_listed(keys)}: {causes.explain(causes.NO_FILE, '')}")
+    unreadable = [f"{entry.key}: {reason}" for entry, reason in inventory.unreadable()]
+    trouble = unreadable + inventory.warnings()
+    for text in trouble[:_MOST_LISTED]:
+        _line(False, "sources", text)
+    if len(trouble) > _MOST_LISTED:
+        _line(
+            False,
+            "sources",
+            f"and {len(trouble) - _MOST_LISTED} more, which `chitlint sync` lists.",
+        )
+    if reasons[causes.NO_FILE] and shelf.unclaimed:
+        names = _listed([os.path.basename(path) for path in shelf.unclaimed])
+        _line(
+            False,
+            "sources",
+            f"no entry matches {names}. Map any source under `files` in {config.NAME}.",
+        )
+    return 0

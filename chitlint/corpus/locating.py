@@ -1,0 +1,139 @@
+"""Finds the files that may be an entry's source, from names and paths alone."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+import unicodedata
+from collections import Counter
+from typing import NamedTuple
+
+from chitlint import manuscript
+from chitlint.base.files import matches, stem, suffix
+from chitlint.corpus.reading import SUFFIXES
+from chitlint.library.entries import Entry
+from chitlint.project.project import Project
+
+_SUPPLEMENT = re.compile(r"(?i)suppl|appendi|[-_ ](?:si|esm)\b|mmc\d")
+_ZOTERO = re.compile(r"(?:^|/)([A-Z0-9]{8}/[^/]+)$")
+
+
+class Leads(NamedTuple):
+    #: Files that are surely the entry's: mapped, recorded, or a PDF named by its key.
+    certain: list[str]
+    #: A file with the name of a path from another computer. Its title must agree.
+    namesake: str = ""
+    #: A text file to use if no PDF turns up.
+    fallback: str = ""
+    #: A recorded path that leads nowhere, or to a kind of file that is not read.
+    recorded: str = ""
+
+
+class Locator:
+    def __init__(self, project: Project, entries: list[Entry]) -> None:
+        self.project = project
+        self.files = files = project.files
+        self._folders = [files.locate("", folder) for folder in project.config.sources]
+        everything = [path for folder in ("", *self._folders) for path in files.walk(folder)]
+        drafts = [path for path in everything if manuscript.format_of(path)]
+        rendered = {stem(path) for path in drafts if suffix(path) not in SUFFIXES}
+        #: Every file that could be a source.
+        self.candidates = [path for path in dict.fromkeys(everything) if suffix(path) in SUFFIXES]
+        beside = {posixpath.splitext(path)[0] for path in drafts}
+        keys = {entry.key for entry in entries}
+        #: PDFs that could be matched by DOI or title. The manuscript's own PDF cannot.
+        self.pdfs = [
+            path
+            for path in self.candidates
+            if suffix(path) == ".pdf"
+            and not matches(path, project.config.exclude)
+            and stem(path) not in rendered
+            and (posixpath.splitext(path)[0] not in beside or stem(path) in keys)
+        ]
+        self._by_name: dict[str, list[str]] = {}
+        for path in self.candidates:
+            self._by_name.setdefault(_name(path), []).append(path)
+        self._stems = {posixpath.splitext(name)[0] for name in self._by_name}
+        self._recorded = Counter(n for e in entries for n in set(map(_name, e.attachments)))
+        self._is_folder: dict[str, bool] = {}
+
+    def leads(self, entry: Entry) -> Leads:
+        if mapped := self.project.config.files.get(entry.key):
+            path = self.files.locate("", mapped)
+            usable = self._exists(path) and suffix(path) in SUFFIXES
+            return Leads([path]) if usable else Leads([], recorded=path)
+        named = self._named(entry)
+        if not entry.attachments and not named:
+            return Leads([])
+        readable = [path for path in entry.attachments if suffix(path) in SUFFIXES]
+        found = [*dict.fromkeys(filter(None, (self._resolve(entry, path) for path in readable)))]
+        pdfs = [path for path in found if suffix(path) == ".pdf"]
+        if pdfs := pdfs or [path for path in named[:1] if suffix(path) == ".pdf"]:
+            return Leads(sorted(pdfs, key=lambda path: bool(_SUPPLEMENT.search(path))))
+        lost = next((path for path in readable if suffix(path) == ".pdf"), "")
+        others = sorted(found, key=_preference) + named
+        if lost:  # beside a PDF, even an absent one, <key>.md is the user's notes
+            others = [path for path in others if _name(path) != f"{entry.key}.md".lower()]
+        recorded = lost or next(iter(readable or entry.attachments), "")
+        same_name = self._by_name.get(_name(recorded), [])
+        is_unique = len(same_name) == 1 and self._recorded[_name(recorded)] == 1
+        return Leads([], same_name[0] if is_unique else "", others[0] if others else "", recorded)
+
+    def _named(self, entry: Entry) -> list[str]:
+        """Files named by the key: PDFs first, then the one nearest to the bibliography."""
+        names = {entry.key.lower()} if entry.key.isalnum() else _spellings(entry.key)
+        if self._stems.isdisjoint(names) and entry.key.isascii():
+            return []
+        found = [
+            p for n in names for end in SUFFIXES for p in self._by_name.get(_name(n + end), [])
+        ]
+
+        def distance(path: str) -> int:
+            return -len(posixpath.commonprefix([path.split("/"), entry.path.split("/")]))
+
+        return sorted(found, key=lambda p: (_preference(p), stem(p) != entry.key, distance(p), p))
+
+    def _resolve(self, entry: Entry, recorded: str) -> str:
+        beside = posixpath.dirname(entry.path)
+        jabref = self.project.folders_of(entry.path)
+        folders = [beside, *(self.files.locate(beside, f) for f in jabref), "", *self._folders]
+        places = [(folder, recorded) for folder in folders]
+        if recorded.startswith(("/", "~/")) or recorded[1:2] == ":":
+            places = places[:1]
+        elif "/" in recorded:
+            places.append(("", "/" + recorded))  # Mendeley drops the first slash
+        if stored := _ZOTERO.search(recorded):
+            storages = [*self._folders, *(f"{folder}/storage" for folder in self._folders)]
+            places += [(folder, stored[1]) for folder in storages]
+            places.append(("", f"~/Zotero/storage/{stored[1]}"))
+        for folder, name in places:
+            path = self.files.locate(folder, name)
+            for spelling in dict.fromkeys([path, *_unicode_forms(path)]):
+                if self._exists(spelling):
+                    return spelling
+        same_name = self._by_name.get(_name(recorded), [])
+        return next((path for path in same_name if stored and path.endswith(stored[1])), "")
+
+    def _exists(self, path: str) -> bool:
+        """A dangling link counts: git-annex leaves one, and the message should say so."""
+        place = self.files.absolute(path)
+        return os.path.lexists(place) and not os.path.isdir(place)
+
+
+def _unicode_forms(path: str) -> list[str]:
+    return [] if path.isascii() else [unicodedata.normalize(f, path) for f in ("NFC", "NFD")]
+
+
+def _name(path: str) -> str:
+    name = path.rpartition("/")[2].lower()
+    return name if name.isascii() else unicodedata.normalize("NFC", name)
+
+
+def _spellings(key: str) -> set[str]:
+    """A key with ``:`` or ``/`` cannot be a file's name everywhere."""
+    return {re.sub("[:/]", substitute, key.lower()) for substitute in ("_", "-", "", r"\g<0>")}
+
+
+def _preference(path: str) -> int:
+    return SUFFIXES.index(suffix(path))

@@ -1,0 +1,22 @@
+"""Finds a wording anywhere in the corpus."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from chitlint.corpus.shelf import Shelf
+from chitlint.corpus.source import Source
+from chitlint.matching import quoting, words
+from chitlint.matching.quoting import Quoted
+
+
+def locate(
+    shelf: Shelf, sources: list[Source], text: str, *, thorough: bool = False
+) -> list[tuple[Source, Quoted]]:
+    """Every certain match. The index narrows the search unless it is to be *thorough*."""
+    if not thorough:
+        grams = set(words.grams(words.pack(words.numbers(quoting.without_edits(text)))))
+        hits = Counter(source for _, source, _ in shelf.postings(grams, sources))
+        sources = [source for source, count in hits.most_common(8) if count >= len(grams) // 6]
+    places = ((source, place) for source in sources for place in quoting.find(text, source.text))
+    return [(source, place) for source, place in places if not place.doubt]

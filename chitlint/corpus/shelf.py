@@ -1,0 +1,215 @@
+"""Each entry with its source, or the reason that it has none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from chitlint.base import state
+from chitlint.base.files import suffix
+from chitlint.corpus import causes, identifying
+from chitlint.corpus.ingest import Ingest, Progress, no_progress
+from chitlint.corpus.locating import Leads, Locator
+from chitlint.corpus.reading import SUFFIXES
+from chitlint.corpus.source import Source, shown
+from chitlint.corpus.store import Link, Store
+from chitlint.library.entries import Entry, same_work, squash
+from chitlint.manuscript.document import Document
+from chitlint.project.library import Library
+from chitlint.project.project import Project
+
+
+class Holding:
+    """What there is for one entry: sources (the main one first), or a *cause* and its *path*."""
+
+    __slots__ = ("sources", "cause", "path", "how")
+
+    def __init__(
+        self, sources: list[Source], cause: str = "", path: str = "", how: str = ""
+    ) -> None:
+        self.sources = sources
+        self.cause = cause
+        self.path = path
+        #: ``path``, ``content`` (matched by DOI or title) or ``corpus`` (its file is absent).
+        self.how = how
+
+    @property
+    def reason(self) -> str:
+        return causes.explain(self.cause, shown(self.path))
+
+
+_NOTHING = Holding([], causes.NO_FILE)
+
+
+def open_shelf(
+    project: Project,
+    reading: list[tuple[Document, Library]],
+    budget: float | None,
+    progress: Progress = no_progress,
+) -> Shelf:
+    """Sync the sources of these drafts' libraries, the cited ones first."""
+    shelf = Shelf(project, Store(project.files.root), budget, progress)
+    cited = [library.entry(c.key) for document, library in reading for c in document.citations]
+    others = [entry for _, library in reading for entry in library.entries.values()]
+    shelf.stock([*filter(None, cited), *others])
+    return shelf
+
+
+class Shelf:
+    def __init__(
+        self, project: Project, store: Store, budget: float | None, progress: Progress = no_progress
+    ) -> None:
+        self.project = project
+        self.store = store
+        self.notes = store.notes
+        self.ingest = Ingest(project.files, store, budget, progress)
+        #: PDFs in the project that belong to no entry.
+        self.unclaimed: list[str] = []
+        self._holdings: dict[Entry, Holding] = {}
+
+    def holding(self, entry: Entry | None) -> Holding:
+        return self._holdings.get(entry, _NOTHING) if entry else _NOTHING
+
+    def sources(self, library: Library) -> list[Source]:
+        entries = library.entries
+        held = (h for entry, h in self._holdings.items() if entries.get(entry.key) is entry)
+        return [source for holding in held for source in holding.sources]
+
+    def linked(self, path: str) -> Holding:
+        """A file that a draft links to."""
+        if suffix(path) not in SUFFIXES:
+            return Holding([], causes.UNSUPPORTED, path)
+        try:
+            self.ingest.bring([path])
+        finally:
+            self.store.unlock()
+        return self._hold(None, [path], "path")
+
+    def postings(
+        self, grams: Iterable[int], sources: list[Source]
+    ) -> Iterator[tuple[int, Source, int]]:
+        """(n-gram, source, word position). Of sources with one text, only the first is given."""
+        by_id = {source.row.id: source for source in reversed(sources)}
+        for gram, row, at in self.store.postings(grams, [source.row for source in by_id.values()]):
+            yield gram, by_id[row.id], at
+
+    def stock(self, entries: list[Entry], *, record: bool = True) -> None:
+        """Find and read the sources of *entries*, in their order."""
+        entries = list(dict.fromkeys(entries))
+        locator = Locator(self.project, entries)
+        leads = {entry: locator.leads(entry) for entry in entries}
+        claimed = [path for lead in leads.values() for path in lead.certain]
+        open_entries = [entry for entry, lead in leads.items() if not lead.certain]
+        loose = sorted(set(locator.pdfs).difference(claimed))
+        wanted = [
+            p for lead in leads.values() for p in (*lead.certain, lead.namesake, lead.fallback)
+        ]
+        try:
+            self.ingest.bring([*filter(None, wanted), *(loose if open_entries else [])])
+            identified = self._identify(open_entries, loose)
+            links = self.store.links()
+            remembered = _Remembered(links)
+            waiting = {self.ingest.cause(p) for p in loose if not self.ingest.text(p)}
+            unread = next(iter(waiting & {causes.PENDING, causes.LOCKED}), "")
+            for entry, lead in leads.items():
+                holding = self._choose(entry, lead, identified.get(entry), remembered, unread)
+                if holding is not _NOTHING:
+                    self._holdings[entry] = holding
+            used = {holding.path for holding in self._holdings.values()}
+            self.unclaimed = [path for path in loose if path not in used]
+            if record:
+                self._record(links)
+        finally:
+            self.store.unlock()
+
+    def _identify(self, entries: list[Entry], paths: list[str]) -> dict[Entry, str]:
+        texts = {path: text for path in paths if (text := self.ingest.text(path))}
+        if not entries or not texts:
+            return {}
+
+        def match() -> list[tuple[int, str]]:
+            identifier = identifying.Identifier(entries)
+            index = {entry: position for position, entry in enumerate(entries)}
+            # Of several files for one work, the longest: a paper, not its abstract or slides.
+            ordered = sorted(texts, key=lambda path: texts[path].length)
+            heads = ((path, self.store.head(texts[path])) for path in ordered)
+            return [(index[e], path) for path, head in heads for e in identifier.entries_of(head)]
+
+        entries = sorted(entries, key=lambda entry: (entry.path, entry.key))
+        given = [f"{e.key} {e.title} {e.doi} {e.authors[:1]}" for e in entries]
+        given += [f"{path} {text.hash}" for path, text in texts.items()]
+        content = state.fingerprint("\n".join(given).encode(errors="replace"))
+        pairs = state.remember(self.project.files, "identified", content, match)
+        return {entries[position]: path for position, path in pairs}
+
+    def _choose(
+        self, entry: Entry, leads: Leads, identified: str | None, known: _Remembered, unread: str
+    ) -> Holding:
+        if leads.certain:
+            holding = self._hold(entry, leads.certain, "path")
+            if holding.cause != causes.MISSING:
+                return holding
+        if leads.namesake:
+            text = self.ingest.text(leads.namesake)
+            if not text or identifying.agrees(entry, self.store.head(text)):
+                identified = leads.namesake if text or not identified else identified
+        if identified:
+            return self._hold(entry, [identified], "content")
+        kept = [
+            Source(self.store, text, link.path, entry)
+            for link in known.links(entry)
+            if (text := self.ingest.texts.get(link.hash))
+            and not self.project.files.is_file(link.path)
+        ]
+        if kept and (suffix(kept[0].path) == ".pdf" or not leads.fallback):
+            return Holding(kept, path=kept[0].path, how="corpus")
+        if unread:  # a PDF that is not read yet may turn out to be this entry's
+            return Holding([], unread)
+        if leads.fallback:
+            return self._hold(entry, [leads.fallback], "path")
+        if recorded := leads.recorded or next(iter(leads.certain), ""):
+            is_read = suffix(recorded) in SUFFIXES
+            return Holding([], causes.MISSING if is_read else causes.UNSUPPORTED, recorded)
+        return _NOTHING
+
+    def _hold(self, entry: Entry | None, paths: list[str], how: str) -> Holding:
+        """Only a readable main file makes a source: a supplement alone cannot speak for it."""
+        if not self.ingest.text(paths[0]):
+            return Holding([], self.ingest.cause(paths[0]), paths[0], how)
+        texts = ((path, self.ingest.text(path)) for path in paths)
+        sources = [Source(self.store, text, path, entry) for path, text in texts if text]
+        return Holding(sources, "", paths[0], how)
+
+    def _record(self, before: list[Link]) -> None:
+        """Remember each key's text, for machines that lack the file."""
+        now = [
+            Link(entry.key, entry.title, entry.doi, source.path, source.row.hash)
+            for entry, holding in self._holdings.items()
+            for source in holding.sources
+        ]
+        if set(now) <= set(before) or not self.ingest.lock():
+            return
+        current = _Remembered(now)
+        with self.store.transaction():
+            kept = [link for link in self.store.links() if not current.same_key(link)]
+            self.store.set_links(kept + list(dict.fromkeys(now)))
+
+
+class _Remembered:
+    """Links by key, and by work for a key that was renamed."""
+
+    def __init__(self, links: list[Link]) -> None:
+        self._by_key: dict[str, list[Link]] = {}
+        self._by_work: dict[str, Link] = {}
+        for link in links:
+            self._by_key.setdefault(link.key, []).append(link)
+            self._by_work.setdefault(link.doi or link.title, link)
+
+    def same_key(self, other: Entry | Link) -> list[Link]:
+        links = self._by_key.get(other.key, [])
+        return [link for link in links if same_work(link.title, link.doi, other.title, other.doi)]
+
+    def links(self, entry: Entry) -> list[Link]:
+        if entry.key in self._by_key:
+            return self.same_key(entry)
+        link = self._by_work.get(entry.doi or entry.title)
+        return self.same_key(link) if link and (entry.doi or len(squash(entry.title)) > 24) else []

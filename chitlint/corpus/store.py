@@ -1,0 +1,254 @@
+"""The corpus file. ``docs/corpus.md`` describes its format."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from chitlint.base import state
+from chitlint.matching import words
+
+if TYPE_CHECKING:
+    from chitlint.corpus.reading import Reading
+
+NAME = "corpus.sqlite"
+FORMAT_VERSION = 1
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS texts (
+    id INTEGER PRIMARY KEY, hash TEXT NOT NULL, reader TEXT NOT NULL, cause TEXT NOT NULL,
+    quality TEXT NOT NULL, pages INTEGER NOT NULL, base INTEGER NOT NULL, length INTEGER NOT NULL,
+    UNIQUE (hash, reader));
+CREATE TABLE IF NOT EXISTS words (id INTEGER PRIMARY KEY, words BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS bodies (
+    id INTEGER PRIMARY KEY, head TEXT NOT NULL, layout TEXT NOT NULL, text TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS grams (gram INTEGER PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS links (
+    key TEXT NOT NULL, title TEXT NOT NULL, doi TEXT NOT NULL, path TEXT NOT NULL,
+    hash TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS unfinished (hash TEXT PRIMARY KEY, pages TEXT NOT NULL);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+#: A row of ``grams`` is an n-gram's hash above this many bits of its position among all words.
+_POSITION_BITS = 33
+
+
+class Text(NamedTuple):
+    """A row of ``texts``. Its words have the positions from *base* on."""
+
+    id: int
+    hash: str
+    reader: str
+    cause: str
+    quality: str
+    pages: int
+    base: int
+    length: int
+
+
+class Link(NamedTuple):
+    """That an entry's source is the file with this hash."""
+
+    key: str
+    title: str
+    doi: str
+    path: str
+    hash: str
+
+
+class Store:
+    """Readers never wait. A writer holds ``lock`` and commits whole sources only."""
+
+    def __init__(self, root: str) -> None:
+        self.path = os.path.join(root, state.FOLDER, NAME)
+        self.notes: list[str] = []
+        self._lock: sqlite3.Connection | None = None
+        self._unindexed: list[int] = []
+        self.on_disk = True
+        try:
+            state.prepare(root)
+            self._db = self._open_file()
+        except (OSError, sqlite3.OperationalError):
+            self._db = self._in_memory(f"{state.FOLDER}/ cannot be written")
+
+    def _open_file(self) -> sqlite3.Connection:
+        db = sqlite3.connect(self.path, timeout=10, isolation_level=None)
+        try:
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            if version > FORMAT_VERSION:
+                db.close()
+                return self._in_memory(f"{state.FOLDER}/{NAME} is from a later chitlint")
+            if version == 0:
+                db.execute("PRAGMA page_size = 16384")
+                db.execute("PRAGMA journal_mode = WAL")
+                db.executescript(_SCHEMA)
+            db.executescript(
+                "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536;"
+                "PRAGMA mmap_size = 268435456; PRAGMA trusted_schema = OFF"
+            )
+        except sqlite3.Error:
+            db.close()
+            raise
+        return db
+
+    def _in_memory(self, why: str) -> sqlite3.Connection:
+        self.notes.append(f"{why}, so the sources were read for this run only")
+        self.on_disk = False
+        db = sqlite3.connect(":memory:", isolation_level=None)
+        db.executescript(_SCHEMA)
+        return db
+
+    def close(self) -> None:
+        self.unlock()
+        self._db.close()
+
+    # Reading
+
+    def texts(self) -> dict[str, Text]:
+        return {row[1]: Text(*row) for row in self._db.execute("SELECT * FROM texts")}
+
+    def files(self) -> dict[str, tuple[str, str]]:
+        """For each path that was hashed, its size and times then, and the hash."""
+        return {row[0]: row[1:] for row in self._db.execute("SELECT * FROM files")}
+
+    def links(self) -> list[Link]:
+        return [Link(*row) for row in self._db.execute("SELECT * FROM links ORDER BY rowid")]
+
+    def _one(self, query: str, key: int | str) -> Any:
+        row = self._db.execute(query, (key,)).fetchone()
+        if row is None:
+            raise sqlite3.DatabaseError("a source's row is missing")
+        return row
+
+    def head(self, text: Text) -> str:
+        return str(self._one("SELECT head FROM bodies WHERE id = ?", text.id)[0])
+
+    def body(self, text: Text) -> tuple[str, dict[str, Any]]:
+        body, layout = self._one("SELECT text, layout FROM bodies WHERE id = ?", text.id)
+        return body, json.loads(layout)
+
+    def words(self, text: Text) -> bytes:
+        return bytes(self._one("SELECT words FROM words WHERE id = ?", text.id)[0])
+
+    def unfinished(self, hash: str) -> list[str]:
+        row = self._db.execute("SELECT pages FROM unfinished WHERE hash = ?", (hash,)).fetchone()
+        return list(json.loads(row[0])) if row else []
+
+    def postings(self, grams: Iterable[int], texts: list[Text]) -> Iterator[tuple[int, Text, int]]:
+        """(n-gram, text, word position) for each indexed occurrence in one of *texts*."""
+        ordered = sorted(texts, key=lambda text: text.base)
+        bases = [text.base for text in ordered]
+        rows = self._db.execute(
+            f"SELECT gram FROM json_each(?) CROSS JOIN grams ON gram >= value << {_POSITION_BITS} "
+            f"AND gram <= (value << {_POSITION_BITS}) + {(1 << _POSITION_BITS) - 1}",
+            (json.dumps(sorted(grams)),),
+        )
+        for (row,) in rows if ordered else ():
+            gram, position = divmod(row, 1 << _POSITION_BITS)
+            text = ordered[bisect_right(bases, position) - 1]
+            if 0 <= position - text.base < text.length:
+                yield gram, text, position - text.base
+
+    # Writing
+
+    def lock(self, wait: float = 0) -> bool:
+        """Become the one writer. SQLite's lock on a file of its own ends with the process."""
+        if self._lock is None and self.on_disk:
+            lock = sqlite3.connect(f"{self.path}.lock", timeout=wait, isolation_level=None)
+            try:
+                lock.execute("PRAGMA journal_mode = OFF")
+                lock.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError:
+                lock.close()
+                return False
+            self._lock = lock
+        return True
+
+    def unlock(self) -> None:
+        if self._lock:
+            self._lock.close()
+            self._lock = None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._db.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.checkpoint()
+        finally:
+            self._unindexed = []
+            self._db.rollback()
+
+    def checkpoint(self) -> None:
+        """Inside a transaction: make what was added so far permanent."""
+        self._unindexed.sort()  # in order, each page of the index is written once
+        rows = json.dumps(self._unindexed)
+        self._db.execute("INSERT OR IGNORE INTO grams SELECT value FROM json_each(?)", (rows,))
+        self._unindexed = []
+        self._db.execute("COMMIT")
+        self._db.execute("BEGIN IMMEDIATE")
+
+    def add(self, hash: str, reading: Reading) -> None:
+        execute = self._db.execute
+        for row in execute("SELECT * FROM texts WHERE hash = ?", (hash,)).fetchall():
+            self.remove(Text(*row))
+        last = execute("SELECT base + length FROM texts ORDER BY id DESC LIMIT 1").fetchone()
+        base = last[0] + 1 if last else 0
+        values = (hash, *reading[:4], base, len(reading.words) // 4)
+        id = execute("INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid
+        body = (id, reading.head, json.dumps(reading.layout), reading.text)
+        execute("INSERT INTO bodies VALUES (?, ?, ?, ?)", body)
+        execute("INSERT INTO words VALUES (?, ?)", (id, reading.words))
+        execute("DELETE FROM unfinished WHERE hash = ?", (hash,))
+        self._unindexed += _index_rows(reading.words, base)
+
+    def remove(self, text: Text) -> None:
+        rows = json.dumps(_index_rows(self.words(text), text.base))
+        self._db.execute(
+            "DELETE FROM grams WHERE gram IN (SELECT value FROM json_each(?))", (rows,)
+        )
+        for table in ("texts", "bodies", "words"):
+            self._db.execute(f"DELETE FROM {table} WHERE id = ?", (text.id,))
+
+    def keep_unfinished(self, hash: str, pages: list[str]) -> None:
+        self._db.execute("REPLACE INTO unfinished VALUES (?, ?)", (hash, json.dumps(pages)))
+
+    def set_files(self, files: dict[str, tuple[str, str]]) -> None:
+        self._db.execute("DELETE FROM files")
+        rows = [(path, *row) for path, row in files.items() if path.isprintable()]
+        self._db.executemany("INSERT INTO files VALUES (?, ?, ?)", rows)
+
+    def set_links(self, links: list[Link]) -> None:
+        self._db.execute("DELETE FROM links")
+        rows = [link for link in links if link.path.isprintable()]
+        self._db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _index_rows(packed: bytes, base: int) -> list[int]:
+    positions = range(base, base + len(packed), words.STRIDE)
+    hashes = words.grams(packed, words.STRIDE)
+    return [gram << _POSITION_BITS | at for gram, at in zip(hashes, positions, strict=False)]
+
+
+def is_damage(error: Exception) -> bool:
+    """Whether an error means that the file is damaged, as opposed to busy or out of space."""
+    if isinstance(error, sqlite3.OperationalError):
+        return str(error).startswith(("no such table", "no such column", "Could not decode"))
+    return type(error) is sqlite3.DatabaseError
+
+
+def set_aside(root: str) -> str:
+    """Move a damaged corpus out of the way, and say so."""
+    path = os.path.join(root, state.FOLDER, NAME)
+    for ending in ("", "-wal", "-shm"):
+        if os.path.exists(path + ending):
+            os.replace(path + ending, f"{path}.damaged{ending}")
+    return f"the corpus was damaged: it was set aside as {state.FOLDER}/{NAME}.damaged and rebuilt"

@@ -1,0 +1,158 @@
+"""Finds what a draft sets off as quoted: spans in quotation marks, and block quotations."""
+
+from __future__ import annotations
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from chitlint.base.findings import Place
+from chitlint.manuscript.document import CITE, CLOSE, HEADING, NOTE, OPEN, Block, Document
+
+_CLOSERS = {"“": '”"', '"': '"”', "„": '“”"', "«": "»", "»": "«", "”": "”", "「": "」", "『": "』",
+            "‹": "›", "›": "‹", "‚": "‘’", "‘": "’'", "'": "'’", OPEN: CLOSE}  # fmt: skip
+_SINGLE = "‘'"
+#: These cannot close, so they open wherever they stand.
+_ALWAYS_OPEN = f"“„「『‚{OPEN}"
+_OPENER = re.compile(f"[{''.join(_CLOSERS)}]")
+_ASIDE = re.compile(
+    r"(?i)\b(?:writes?|wrote|says?|said|notes?|noted|argues?|argued|observe[sd]?|explain(?:s|ed)?"
+    r"|adds?|added|continue[sd]?|remark(?:s|ed)?|conclude[sd]?|puts? it|schreibt|so|écrit|dit)\b"
+)
+_ATTRIBUTION = re.compile(
+    rf"(?:(?:^|\n|(?<=[.?!”\"]) +)\s*(?:—|–|--)[^\n]{{0,120}}|\([^()]*{CITE}[^()]*\)"
+    rf"|\([^()]*(?:verbatim|\bp\. ?\d)[^()]*\)|[\s.,;{CITE}{NOTE}])+\Z"
+)
+_CALLOUT = re.compile(r"(?i)\s*(?:\[!\w+\]|(?:note|warning|tip|todo|important|summary)\s*[:.])")
+
+
+class Piece(NamedTuple):
+    """A stretch of a block, without the quotation marks."""
+
+    block: Block
+    start: int
+    end: int
+
+
+class Quotation(NamedTuple):
+    """Several *pieces* are paragraphs of one quotation, or the halves of an interrupted one."""
+
+    pieces: list[Piece]
+    is_block: bool = False
+
+    @property
+    def text(self) -> str:
+        return " … ".join(piece.block.text[piece.start : piece.end] for piece in self.pieces)
+
+    @property
+    def place(self) -> Place:
+        first, last = self.pieces[0], self.pieces[-1]
+        start, end = first.block.origin(first.start)[0], last.block.origin(last.end - 1)[1]
+        if first.block.file is not last.block.file or end < start:
+            return first.block.place(first.start, first.end)
+        return first.block.file.place(start, end)
+
+
+def quotations(document: Document) -> list[Quotation]:
+    found: list[Quotation] = []
+    blocks = [block for block in document.blocks if block.kind != HEADING]
+    for number, group in groupby(blocks, lambda block: block.quote):
+        run = list(group)
+        inline = _inline(run)
+        whole = _block_quotation(run) if number else None
+        marked = sum(len(quotation.text) for quotation in inline)
+        # A block quotation that is mostly one marked quotation is that quotation.
+        found += [whole] if whole and marked < 0.6 * len(whole.text) else inline
+    return found
+
+
+def _trimmed(block: Block, start: int, end: int) -> list[Piece]:
+    text = block.text[start:end]
+    start += len(text) - len(text.lstrip())
+    return [Piece(block, start, start + len(text.strip()))] if text.strip() else []
+
+
+def _block_quotation(blocks: list[Block]) -> Quotation | None:
+    pieces = []
+    for block in blocks:
+        tail = _ATTRIBUTION.search(block.text, max(0, len(block.text) - 300))
+        pieces += _trimmed(block, 0, tail.start() if tail else len(block.text))
+    if not pieces or _CALLOUT.match(blocks[0].text):
+        return None
+    return Quotation(pieces, is_block=True)
+
+
+def _inline(blocks: list[Block]) -> list[Quotation]:
+    found: list[Quotation] = []
+    carried: list[Piece] = []  # paragraphs that opened a quotation and did not close it
+    for index, block in enumerate(blocks):
+        text, at = block.text, 0
+        while opener := _OPENER.search(text, at):
+            at = opener.end()
+            if not _opens(text, opener.start()):
+                continue
+            end = _closing(text, opener.start())
+            if end is None:
+                goes_on = (
+                    index + 1 < len(blocks) and blocks[index + 1].text.lstrip()[0] == opener[0]
+                )
+                if goes_on and opener[0] not in _SINGLE:
+                    carried += _trimmed(block, at, len(text))
+                    break
+                carried = []
+                continue
+            if pieces := _trimmed(block, at, end):
+                if not carried and found and _is_interrupted(found[-1].pieces[-1], pieces[0]):
+                    carried = found.pop().pieces
+                found.append(Quotation(carried + pieces))
+            carried, at = [], end + 1
+    return found
+
+
+def _opens(text: str, at: int) -> bool:
+    mark, before, after = text[at], text[at - 1 : at], text[at + 1 : at + 4]
+    if mark in _ALWAYS_OPEN or mark == "«":
+        return True
+    if before.isalnum() and before < "\u2e80":
+        return False
+    if before and before in f".,!?)]{CITE}":
+        return False
+    is_decade = mark in _SINGLE and re.match(r"\d\ds?\b", after)
+    return bool(after) and not after[0].isspace() and not is_decade
+
+
+def _closing(text: str, opening: int) -> int | None:
+    mark = text[opening]
+    # *fallback* closes it if nothing better does: a possessive, or the last of too few closers.
+    depth, fallback = 0, None
+    for found in re.compile(f"[{mark}{_CLOSERS[mark]}]").finditer(text, opening + 1):
+        at = found.start()
+        before, after = text[at - 1], text[at + 1 : at + 3]
+        if mark in _SINGLE:
+            if before.isalnum() and after[:1].isalnum():  # an apostrophe closes nothing
+                continue
+            if before.isspace() and after[:1].isalnum():
+                return fallback
+            if before == "s" and re.match(r"\s[a-z]", after) and fallback is None:
+                fallback = at
+                continue
+            return at
+        starts_word = (before.isspace() or before in "([") and after[:1].isalnum()
+        if found[0] == mark and (mark not in _CLOSERS[mark] or starts_word):
+            depth += 1
+        elif depth:
+            depth -= 1
+            fallback = at if CITE in after or NOTE in after else fallback
+        else:
+            return at
+    return fallback
+
+
+def _is_interrupted(first: Piece, second: Piece) -> bool:
+    """``"The tides," she writes, "govern ..."`` is one quotation."""
+    if first.block is not second.block:
+        return False
+    between = first.block.text[first.end - 1 : second.start - 1]
+    return bool(
+        re.fullmatch(r"(?:,\W|.\W,)\s[^.;:]{1,50},\s*", between, re.S) and _ASIDE.search(between)
+    )

@@ -1,0 +1,89 @@
+"""What a source may hold in the middle of a sentence that a faithful quotation leaves out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from chitlint.matching.folding import SUPERSCRIPTS
+from chitlint.matching.text import PAGE_BREAK
+
+_NUMBERS = r"\d{1,3}[a-z]?(?:\s*[,;–−\xad-]\s*\d{1,3}[a-z]?)*"
+_YEAR = r"(?:1[6-9]|20)\d\d[a-z]?"
+#: ``(Roe et al., 2019; Lee 2020, p. 4)``, in either kind of bracket.
+AUTHOR_YEAR = (
+    rf"[(\[](?=[^()\[\]]{{0,40}}[A-ZÀ-Ž][^\s()\d=]+[^()\[\]\d=]{{0,80}}[\s,(]{_YEAR}\b)"
+    r"(?:[^()\[\]]|\([^()]{0,20}\)){1,400}[)\]]"
+)
+MARKER = re.compile(
+    rf"\[\s*{_NUMBERS}(?:[,:]\s*(?:pp?\.)?\s*[\d–-]+)?\s*\]|\(\s*(?:refs?\.\s*)?{_NUMBERS}\s*\)"
+    rf"|\({_YEAR}(?:[,;:]\s*(?:{_YEAR}|[a-z]|(?:pp?\.)?\s*[\d–-]+))*\)|\[[A-Z][A-Za-z+]{{1,6}}\d\d\]"
+    rf"|{AUTHOR_YEAR}"
+)
+_RAISED = re.compile(rf"(?:\s?[,–−\xad-]\s{{0,2}})?(?:\d{{1,3}}(?!\d)|[{SUPERSCRIPTS}]+)")
+_CAPTION = re.compile(
+    r"(?im)^\W*(?:fig(?:ure|\.)?|table|tab\.|box|scheme|chart|algorithm|listing|abb(?:ildung|\.)"
+    r"|tabelle|tableau|tabla|figura|[图表図])\s*[A-Z]?[\dIVX]+"
+)
+_FOOTNOTE = re.compile(rf"(?:[\d{SUPERSCRIPTS}]{{1,3}}\.?|[*†‡§¶∗©])\s?(?:[A-ZÀ-Ž“\"]|https?:|www)")
+#: How far text may resume after an interruption, in characters: about two pages of tables.
+REACH = 14_000
+
+
+def markers(text: str, done: int, start: int) -> Iterator[int]:
+    """Where a reference marker could end that follows *done* and holds the token at *start*."""
+    gap = text[done:start]
+    opening = max(gap.rfind("["), gap.rfind("("))
+    if opening >= 0 and (found := MARKER.match(text, done + opening)):
+        yield found.end()
+    if text[start].isdigit() and _is_raised(text, done, start):
+        ends = []
+        while found := _RAISED.match(text, start):
+            ends.append(start := found.end())
+        yield from (end for end in reversed(ends) if not re.match(r"\.\d|%", text[end : end + 2]))
+
+
+def _is_raised(text: str, done: int, start: int) -> bool:
+    """Whether digits look like a superscript, which a PDF's text layer puts on the line."""
+    gap = text[done:start]
+    word = re.search(r"\w*\Z", text[max(0, done - 30) : done])
+    before = word[0] if word else ""
+    if gap.endswith("\n"):  # a raised run is often given a line of its own
+        return bool(re.compile(r"[\d,–-]+ ?[\n.,;:]\D").match(text, start))
+    if gap:
+        after_number = before.isdigit() and not re.fullmatch(_YEAR, before) and len(gap) == 1
+        return not after_number and bool(re.fullmatch(r"[.,;:!?)\]”’\"'%]+", gap))
+    if not before:  # after a sign or a bracket
+        return True
+    if len(before) < 3:  # m2, CO2
+        return text[start] in SUPERSCRIPTS and before.islower() and before[-1] != "m"
+    # BRCA1 is a name, and recurs with its number; a marker does not.
+    return before[1:].islower() or text.count(text[done - len(before) : start + 1]) == 1
+
+
+def interruption(text: str, done: int, start: int, resume: int, *, brief: bool) -> bool | None:
+    """Whether the whole lines from *start* to *resume* are a float, a footnote or a header.
+
+    True if they surely are, None if they may be, False if they are the text itself. *brief* says
+    that only a word or two lies on one side of them, which is little evidence.
+    """
+    skipped = text[start:resume].strip()
+    lines = skipped.split("\n")
+    turns_page = PAGE_BREAK in text[done:resume]
+    labelled = bool(_CAPTION.match(skipped) or _FOOTNOTE.match(skipped))
+    has_caption = bool(_CAPTION.search(skipped))
+    if labelled and (turns_page or has_caption or not brief):
+        return True
+    previous = text[text.rfind("\n", 0, done) + 1 : done]
+    if lines[0].partition(" ")[0].islower() and len(lines[0]) > max(25, 0.7 * len(previous)):
+        return None if turns_page and has_caption and not brief else False
+    if re.search(r"[.?!。]", text[done:start]):  # between sentences, anything could follow
+        is_heading = len(skipped) < 200 and not re.search(r"(?m)[a-z)][.?!。]\s*$", skipped)
+        if turns_page and (is_heading or (has_caption and len(lines[0]) < 30)):
+            return True
+        return None if turns_page or (is_heading and len(lines) == 1) else False
+    if turns_page or has_caption:
+        return True
+    if brief:
+        return False
+    return True if len(lines) > 3 or len(lines[0]) < 30 else None

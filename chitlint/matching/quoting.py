@@ -1,0 +1,165 @@
+"""Finds a quotation, with the liberties that quoting allows: ellipses, brackets and [sic]."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from chitlint.matching import exact, noise
+from chitlint.matching.exact import Found, Wording
+from chitlint.matching.folding import count_words, fold
+from chitlint.matching.text import PAGE_BREAK, SourceText
+
+#: Stands for something in a quotation that cannot be compared, such as a formula.
+WILDCARD = "\ufdd2"
+
+_DOTS = r"(?:\.\s?){3,}|…+\.?|⋯+"
+_REMARK = (
+    r"sic\W*|!|(?:my |our )?(?:emphas[ie]s|italics)(?: (?:added|mine|ours|in (?:the )?original))?"
+    r"|herv(?:\.|orh)[^()\[\]]*|(?:nous soulignons|je souligne)|citations? omitted"
+)
+_EDIT = re.compile(
+    rf"(?P<remark>[\[(]\s*(?i:{_REMARK})\s*[\])])"
+    rf"|(?P<ellipsis>[\[(]\s*(?:{_DOTS})\s*[\])]|{_DOTS})"
+    rf"|(?P<bracket>\[[^\[\]]*\]|(?<=[^\W\d])\([^\W\d]{{1,3}}\)|{WILDCARD}+)"
+)
+_NEGATION = re.compile(
+    r"(?i)\b(?:not|no|never|neither|nor|none|cannot|without|hardly|nicht|kein\w*|nie|pas|jamais)\b"
+    r"|n['’]t\b"
+)
+#: How much an ellipsis may leave out, in characters: about a page.
+NEAR = 3_000
+_REPLACED_WORDS = 8
+
+
+class Quoted(NamedTuple):
+    """Where a quotation is. *negation* is a negating word that an omission hides."""
+
+    parts: tuple[Found, ...]
+    negation: str = ""
+
+    @property
+    def start(self) -> int:
+        return self.parts[0].start
+
+    @property
+    def end(self) -> int:
+        return self.parts[-1].end
+
+    @property
+    def doubt(self) -> str:
+        return next((part.doubt for part in self.parts if part.doubt), "")
+
+
+class Part(NamedTuple):
+    """A stretch that must be exact, and the author's edit before it ("" for an ellipsis)."""
+
+    wording: Wording
+    bracket: str
+
+
+def split(quotation: str) -> list[Part]:
+    text = _EDIT.sub(lambda edit: " " if edit["remark"] else edit[0], quotation)
+    parts: list[Part] = []
+    done = 0
+    edits: list[str] = []
+    for edit in [*_EDIT.finditer(text), None]:
+        piece = text[done : edit.start() if edit else len(text)]
+        wording = Wording(
+            piece,
+            open_start=bool(edits and edits[-1]) and piece[:1].isalpha(),
+            open_end=bool(edit and edit["bracket"]) and piece[-1:].isalpha(),
+        )
+        if wording.folded:
+            parts.append(Part(wording, "".join(edits) if all(edits) else ""))
+            edits = []
+        if edit:
+            done = edit.end()
+            edits.append(edit["bracket"] or "")
+    return parts
+
+
+def without_edits(quotation: str) -> str:
+    """The words that the quotation takes from its source."""
+    return _EDIT.sub(lambda edit: "" if len(edit[0]) <= 3 and edit["bracket"] else " ", quotation)
+
+
+def find(quotation: str, source: SourceText) -> list[Quoted]:
+    """The places that have the quotation; doubtful ones only if there is no other."""
+    found = _find(quotation, source)
+    if not found and source.with_furniture:
+        found = _find(quotation, source.with_furniture)
+    return found
+
+
+def _find(quotation: str, source: SourceText) -> list[Quoted]:
+    edited = _EDIT.search(quotation)
+    found = []
+    if WILDCARD not in quotation:  # any brackets and dots may be the source's own
+        found = [Quoted((place,)) for place in exact.find(Wording(quotation), source)]
+    if edited and not any(not place.doubt for place in found) and (parts := split(quotation)):
+        anchor = max(range(len(parts)), key=lambda index: len(parts[index].wording.folded))
+        for place in islice(exact.find(parts[anchor].wording, source), 20):
+            before = _backwards(parts[: anchor + 1], place, source)
+            after = _forwards(parts[anchor:], place, source) if before is not None else None
+            if before is not None and after is not None:
+                places = (*before, place, *after)
+                found.append(Quoted(places, _hidden_negation(places, parts, source.text)))
+    return [place for place in found if not place.doubt] or found
+
+
+def _reach(source: SourceText, low: int, high: int) -> int:
+    turns_page = PAGE_BREAK in source.text[max(0, low) : high]
+    return 2 * NEAR if turns_page else NEAR
+
+
+def _forwards(parts: list[Part], last: Found, source: SourceText) -> list[Found] | None:
+    if len(parts) == 1:
+        return []
+    reach = _reach(source, last.end, last.end + NEAR)
+    for place in islice(
+        exact.find_between(parts[1].wording, source, last.end, last.end + reach), 4
+    ):
+        fits = _may_omit(parts[1], source.text[last.end : place.start])
+        if fits and (rest := _forwards(parts[1:], place, source)) is not None:
+            return [place, *rest]
+    return None
+
+
+def _backwards(parts: list[Part], first: Found, source: SourceText) -> list[Found] | None:
+    if len(parts) == 1:
+        return []
+    wording = parts[-2].wording
+    low = first.start - _reach(source, first.start - NEAR, first.start) - len(wording.text)
+    places = [
+        p for p in exact.find_between(wording, source, low, first.start) if p.end <= first.start
+    ]
+    for place in reversed(places[-4:]):
+        fits = _may_omit(parts[-1], source.text[place.end : first.start])
+        if fits and (rest := _backwards(parts[:-1], place, source)) is not None:
+            return [*rest, place]
+    return None
+
+
+def _may_omit(part: Part, omitted: str) -> bool:
+    """Whether the edit before *part* can stand for the source's *omitted* text."""
+    if not part.bracket or PAGE_BREAK in omitted:
+        return True
+    if WILDCARD in part.bracket:
+        return len(omitted) < 400
+    own = re.fullmatch(r"[\s,]*(\[[^\[\]]*\])[\s,.;]*", omitted)
+    if own and not noise.MARKER.fullmatch(own[1]):  # the source's own brackets, so exact
+        return fold(own[1]) == fold(part.bracket)
+    return count_words(noise.MARKER.sub("", omitted)) <= _REPLACED_WORDS + count_words(part.bracket)
+
+
+def _hidden_negation(places: tuple[Found, ...], parts: list[Part], text: str) -> str:
+    """A negation left out so shortly before the next words that it is likely to govern them."""
+    for before, after, part in zip(places, places[1:], parts[1:], strict=False):
+        omitted = re.sub(r"(?i)\bnot only\b", "", text[before.end : after.start])
+        words = re.split(r"[.?!;]\s", omitted)[-1].split()
+        negation = _NEGATION.search(" ".join(words if len(words) <= 12 else words[-4:]))
+        if negation and not _NEGATION.search(part.bracket):
+            return negation[0]
+    return ""

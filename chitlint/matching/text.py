@@ -1,0 +1,104 @@
+"""A source's text, prepared for searching."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+from chitlint.matching.folding import BREAK, GARBLED, skeleton
+
+PAGE_BREAK = "\f"
+_CHUNK = 1024
+
+
+def blank(text: str, spans: Sequence[Sequence[int]]) -> str:
+    """*text* with spaces in place of *spans*, so that offsets and page breaks stay."""
+    pieces, done = [], 0
+    for start, end in sorted(spans, key=lambda span: span[0]):
+        start = max(start, done)
+        if start < end:
+            pages = text[start:end].split(PAGE_BREAK)
+            pieces += [text[done:start], PAGE_BREAK.join(" " * len(page) for page in pages)]
+            done = end
+    return "".join([*pieces, text[done:]])
+
+
+class SourceText:
+    """*furniture* is what interrupts the text on a page: headers, footers and line numbers.
+
+    *paged* says that the lines are a typesetter's, so that a float may come between two of them.
+    """
+
+    def __init__(
+        self, raw: str, furniture: Sequence[Sequence[int]] = (), *, paged: bool = True
+    ) -> None:
+        self._raw = raw
+        self.text = blank(raw, furniture)
+        self.paged = paged
+
+    @cached_property
+    def with_furniture(self) -> SourceText | None:
+        """A second reading, in case something was wrongly taken for furniture."""
+        return SourceText(self._raw, paged=self.paged) if self._raw != self.text else None
+
+    @cached_property
+    def _chunks(self) -> list[str]:
+        return [skeleton(self.text[at : at + _CHUNK]) for at in range(0, len(self.text), _CHUNK)]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(map(len, self._chunks))]
+
+    @cached_property
+    def letters(self) -> str:
+        return "".join(self._chunks)
+
+    @cached_property
+    def has_broken_fonts(self) -> bool:
+        """Whether signs came out as other characters, as in ``n 5 12`` for ``n = 12``."""
+        signs = r"\b[nN] ?5 ?\d|\b[pP] ?, ?0?\.\d|\w ¼ \d|\d ?þ| 5 \d+\.\d"
+        return self.paged and (GARBLED in self.text or bool(re.search(signs, self.text)))
+
+    def offset(self, letter: int) -> int:
+        """Where in the text the letter at an index of ``letters`` stands."""
+        if letter >= self._starts[-1]:
+            return len(self.text)
+        chunk = bisect_right(self._starts, letter) - 1
+        low, high = chunk * _CHUNK, min((chunk + 1) * _CHUNK, len(self.text))
+        wanted = letter - self._starts[chunk]
+        while high - low > 1:
+            middle = (low + high) // 2
+            before = len(skeleton(self.text[low:middle]))
+            if before <= wanted:
+                low, wanted = middle, wanted - before
+            else:
+                high = middle
+        return low
+
+    def occurrences(self, letters: str, most: int) -> Iterator[int]:
+        at = -1
+        for _ in range(most):
+            if (at := self.letters.find(letters, at + 1)) < 0:
+                return
+            yield self.offset(at)
+
+    def pages(self, start: int, end: int) -> list[int]:
+        """The physical pages of a stretch, from 1; none for a source that has no pages."""
+        if not self.paged:
+            return []
+        first = self.text.count(PAGE_BREAK, 0, start) + 1
+        return list(range(first, first + self.text.count(PAGE_BREAK, start, end) + 1))
+
+    def excerpt(self, start: int, end: int) -> str:
+        """A stretch on one line, with words mended that a line end had split."""
+
+        def mend(split: re.Match[str]) -> str:
+            hyphenated = f"{split[1]}-{split[2]}"
+            is_compound = not split[2].islower() or hyphenated in self.text
+            return hyphenated if is_compound else split[1] + split[2]
+
+        text = re.sub(rf"(\w*){BREAK}\s*(\w*)", mend, self.text[start:end])
+        return " ".join(text.split())

@@ -59,12 +59,14 @@ def paper(number: int) -> list[str]:
     return [sentence(rng) for _ in range(PAGES * 27)]
 
 
+def title(number: int) -> str:
+    return "Invented: " + " ".join(sentence(random.Random(f"title {number}")).split()[:9])
+
+
 def entry(number: int, *, with_file: bool) -> str:
-    rng = random.Random(f"entry {number}")
-    title = " ".join(sentence(rng).split()[:9])
     file = f",\n  file = {{pdf/paper{number}.pdf}}" if with_file else ""
     return (
-        f"@article{{paper{number},\n  title = {{Invented: {title}}},\n"
+        f"@article{{paper{number},\n  title = {{{title(number)}}},\n"
         f"  author = {{{{Invented Group {number}}}}},\n  journal = {{Invented Letters}},\n"
         f"  year = {{{1990 + number % 35}}},\n  doi = {{10.5555/invented.{number}}}{file}\n}}\n\n"
     )
@@ -80,7 +82,7 @@ def library(folder: Path, papers: int, entries: int = 0) -> None:
 
 
 def _typeset(path: Path, number: int) -> None:
-    lines = textwrap.wrap(" ".join(paper(number)), 52)
+    lines = [*textwrap.wrap(title(number), 52), *textwrap.wrap(" ".join(paper(number)), 52)]
     height = -(-len(lines) // (2 * PAGES))
     canvas = Canvas(str(path), invariant=True)
     for page in range(PAGES):

@@ -28,6 +28,7 @@ def read(path):
 with multiprocessing.get_context("fork").Pool(len(os.sched_getaffinity(0))) as pool:
     pool.map(read, sorted(glob.glob("pdf/*.pdf")), chunksize=1)
 """
+MOST_MEMORY = 300  # megabytes
 DRAFTS = {"LaTeX": "draft.tex", "Markdown": "draft.md"}
 
 
@@ -51,7 +52,7 @@ def race(
     rounds: int = 21,
     before: Callable[[], object] = lambda: None,
 ) -> bool:
-    """Run the two in turn, and compare their medians."""
+    """Run the two in turn, and take the median ratio. The first round only warms up."""
     times, yardsticks = [], []
     for _ in range(rounds + 1):
         before()
@@ -59,13 +60,15 @@ def race(
         yardsticks.append(timed(*yardstick)[0])
     median = statistics.median(seconds for seconds, _ in times[1:])
     other = statistics.median(yardsticks[1:])
-    met = median / other <= target
+    ratio = statistics.median(a / b for (a, _), b in zip(times[1:], yardsticks[1:], strict=True))
+    met = ratio <= target
+    memory = max(megabytes for _, megabytes in times[1:])
     print(
-        f"| {label} | {median * 1000:,.0f} ms | {other * 1000:,.0f} ms | {median / other:.2f} "
-        f"| {target:g}{'' if met else ' MISSED'} | {max(m for _, m in times[1:]):.0f} MB |",
+        f"| {label} | {median * 1000:,.0f} ms | {other * 1000:,.0f} ms | {ratio:.2f} "
+        f"| {target:g}{'' if met else ' MISSED'} | {memory:.0f} MB |",
         flush=True,
     )
-    return met
+    return met and memory < MOST_MEMORY
 
 
 def chitlint(*arguments: str) -> list[str]:
@@ -90,7 +93,9 @@ def gate(work: Path) -> list[bool]:
     for kind, name in DRAFTS.items():
         edit = repository(folder, name, generated.draft(15_000, 0, 5_000, latex=kind == "LaTeX"))
         label = f"gate, 15,000 words of {kind}, 5,000 entries / bare start"
-        results.append(race(label, 4, ([str(SCRIPTS / "chitlint-gate")], folder), (BARE, folder), 41, edit))
+        results.append(
+            race(label, 4, ([str(SCRIPTS / "chitlint-gate")], folder), (BARE, folder), 41, edit)
+        )
     return results
 
 

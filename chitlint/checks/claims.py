@@ -6,6 +6,7 @@ The quotation check judges these claims, and the verbatim scan leaves them alone
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from chitlint.manuscript.document import CITE, FOOTNOTE, NOTE, Block, Citation, Cite, Document
@@ -46,6 +47,11 @@ class Claim(NamedTuple):
     citations: list[Citation] = []  # noqa: RUF012
     #: The targets of its "verbatim" links.
     links: list[str] = []  # noqa: RUF012
+
+
+@lru_cache(maxsize=64)
+def claims_of(document: Document) -> Claims:
+    return Claims(document)
 
 
 class Claims:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from chitlint.library.entries import Entry, squash
 from chitlint.matching.folding import BREAK
@@ -41,21 +41,22 @@ class Identifier:
         return [entry for rank, entry in by_title if rank == by_title[0][0]]
 
     def _titled(self, head: str) -> list[tuple[tuple[int, int], Entry]]:
-        """Entries whose title fills whole lines: the earliest first, then the longest."""
+        """Entries whose title starts a line: the earliest first, then the longest."""
         lines = [squash(line) for line in head.split("\n")]
         text, found, at = "".join(lines), [], 0
-        ends = {len("".join(lines[: count + 1])) for count in range(len(lines))}
+        ends = set(accumulate(map(len, lines)))
         for line in lines:
-            if at > _TITLE_ZONE:
-                break
+            is_early = at <= _TITLE_ZONE
             for title, entry in self._by_title.get(text[at : at + _PREFIX], []) if line else []:
                 fills_line = any(at + len(title) + slack in ends for slack in range(3))
-                if text.startswith(title, at) and (fills_line or _has_author(entry, text)):
+                # Some publishers draw the title last, so lateness alone rules nothing out.
+                signs = is_early + fills_line + _has_author(entry, text)
+                if text.startswith(title, at) and signs >= 2:
                     found.append(((at, -len(title)), entry))
             found += [
                 ((at, -len(title)), entry)
                 for title, entry in self._short
-                if title == line and (at == 0 or _has_author(entry, text))
+                if title == line and is_early and (at == 0 or _has_author(entry, text))
             ]
             at += len(line)
         return sorted(found, key=lambda item: item[0])
@@ -75,11 +76,12 @@ def agrees(entry: Entry, head: str) -> bool | None:
     text = squash(head)
     if entry.doi and squash(entry.doi) in text:
         return True
-    words = [squash(word) for word in entry.title.split() if len(word) > 3]
-    if not words:
-        return None
-    if squash(entry.title) in text:
-        return True
-    pairs = [first + second for first, second in pairwise(words)]
-    flat = "".join(squash(word) for word in head.replace(BREAK, "").split() if len(word) > 3)
-    return bool(pairs) and sum(pair in flat for pair in pairs) >= 0.6 * len(pairs)
+    if not entry.title or squash(entry.title) in text:
+        return True if entry.title else None
+    pairs = list(pairwise(_long_words(entry.title)))
+    theirs = set(pairwise(_long_words(head)))
+    return bool(pairs) and sum(pair in theirs for pair in pairs) >= 0.6 * len(pairs)
+
+
+def _long_words(text: str) -> list[str]:
+    return re.findall(r"\w{4,}", text.replace(BREAK, "").casefold())

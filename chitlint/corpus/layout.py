@@ -37,14 +37,18 @@ def furniture(text: str) -> tuple[list[Span], list[str]]:
     least = 2 if len(pages) < 7 else 3
     running = {form for form, count in forms.items() if count >= least and len(form) > 3}
     # One that is on most pages also counts in mid-page, where it lands if a float is drawn last.
-    anywhere = {form[:8] for form in running if len(form) > 15 and forms[form] > len(pages) / 3}
+    anywhere = {form for form in running if len(form) > 15 and forms[form] > len(pages) / 3}
+    typical = {
+        max(re.split(r"\d+", lines[n]), key=len).strip()
+        for lines, edge in zip(pages[:4], edges, strict=False)
+        for n in edge
+        if lines[n].translate(_NO_DIGITS) in anywhere
+    }
     spans, offset = [], 0
     for index, (lines, edge) in enumerate(zip(pages, edges, strict=True)):
         starts = [*accumulate((len(line) + 1 for line in lines), initial=offset)]
         number = str(index + 1 + shift) if shift is not None else None
-        inner = (
-            [n for n, line in enumerate(lines) if _opens_like(line, anywhere)] if anywhere else []
-        )
+        inner = [n for piece in typical for n, line in enumerate(lines) if piece in line]
         for n in sorted({*edge, *inner}):
             line = lines[n]
             repeats = line.translate(_NO_DIGITS) in running and not _reads_as_text(line)
@@ -62,10 +66,6 @@ def _edges(lines: list[str]) -> list[int]:
 
 def _forms(lines: list[str], edge: list[int]) -> set[str]:
     return {lines[n].translate(_NO_DIGITS) for n in edge}
-
-
-def _opens_like(line: str, openings: set[str]) -> bool:
-    return line[:20].replace(" ", "").lstrip("0123456789")[:8] in openings
 
 
 def _reads_as_text(line: str) -> bool:

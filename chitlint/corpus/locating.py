@@ -31,7 +31,7 @@ class Leads(NamedTuple):
 
 
 class Locator:
-    def __init__(self, project: Project, entries: list[Entry]) -> None:
+    def __init__(self, project: Project, entries: list[Entry], manuscripts: set[str]) -> None:
         self.project = project
         self.files = files = project.files
         self._folders = [files.locate("", folder) for folder in project.config.sources]
@@ -39,7 +39,8 @@ class Locator:
         drafts = [path for path in everything if manuscript.format_of(path)]
         rendered = {stem(path) for path in drafts if suffix(path) not in SUFFIXES}
         #: Every file that could be a source.
-        self.candidates = [path for path in dict.fromkeys(everything) if suffix(path) in SUFFIXES]
+        readable = (path for path in dict.fromkeys(everything) if suffix(path) in SUFFIXES)
+        self.candidates = [path for path in readable if path not in manuscripts]
         beside = {posixpath.splitext(path)[0] for path in drafts}
         keys = {entry.key for entry in entries}
         #: PDFs that could be matched by DOI or title. The manuscript's own PDF cannot.

@@ -15,8 +15,9 @@ def locate(
 ) -> list[tuple[Source, Quoted]]:
     """Every certain match. The index narrows the search unless it is to be *thorough*."""
     if not thorough:
-        grams = set(words.grams(words.pack(words.numbers(quoting.without_edits(text)))))
-        hits = Counter(source for _, source, _ in shelf.postings(grams, sources))
-        sources = [source for source, count in hits.most_common(8) if count >= len(grams) // 6]
+        grams = words.positions(words.pack(words.numbers(quoting.without_edits(text))))
+        shared = {(gram, source): 1 for gram, source, _ in shelf.postings(grams, sources)}
+        hits = Counter(source for _, source in shared)
+        sources = [source for source, count in hits.most_common(8) if 3 * count >= len(grams)]
     places = ((source, place) for source in sources for place in quoting.find(text, source.text))
     return [(source, place) for source, place in places if not place.doubt]

@@ -50,7 +50,7 @@ def open_shelf(
     shelf = Shelf(project, Store(project.files.root), budget, progress)
     cited = [library.entry(c.key) for document, library in reading for c in document.citations]
     others = [entry for _, library in reading for entry in library.entries.values()]
-    shelf.stock([*filter(None, cited), *others])
+    shelf.stock([*filter(None, cited), *others], [document for document, _ in reading])
     return shelf
 
 
@@ -92,10 +92,12 @@ class Shelf:
         for gram, row, at in self.store.postings(grams, [source.row for source in by_id.values()]):
             yield gram, by_id[row.id], at
 
-    def stock(self, entries: list[Entry], *, record: bool = True) -> None:
+    def stock(
+        self, entries: list[Entry], documents: list[Document], *, record: bool = True
+    ) -> None:
         """Find and read the sources of *entries*, in their order."""
         entries = list(dict.fromkeys(entries))
-        locator = Locator(self.project, entries)
+        locator = Locator(self.project, entries, {p for d in documents for p in d.whole.files})
         leads = {entry: locator.leads(entry) for entry in entries}
         claimed = [path for lead in leads.values() for path in lead.certain]
         open_entries = [entry for entry, lead in leads.items() if not lead.certain]

@@ -37,8 +37,10 @@ CREATE TABLE IF NOT EXISTS unfinished (hash TEXT PRIMARY KEY, pages TEXT NOT NUL
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
-#: A row of ``grams`` is an n-gram's hash above this many bits of its position among all words.
-_POSITION_BITS = 33
+#: Of an n-gram that is more common than this, only the first occurrences are looked at.
+_MOST_POSTINGS = 12
+#: Small enough to be indexed while the workers go on reading.
+_INDEX_BATCH = 40_000
 
 
 class Text(NamedTuple):
@@ -142,20 +144,21 @@ class Store:
         row = self._db.execute("SELECT pages FROM unfinished WHERE hash = ?", (hash,)).fetchone()
         return list(json.loads(row[0])) if row else []
 
-    def postings(self, grams: Iterable[int], texts: list[Text]) -> Iterator[tuple[int, Text, int]]:
-        """(n-gram, text, word position) for each indexed occurrence in one of *texts*."""
-        ordered = sorted(texts, key=lambda text: text.base)
+    def postings(self, hashes: Iterable[int], texts: list[Text]) -> Iterator[tuple[int, Text, int]]:
+        """(hash, text, word position) for the occurrences of n-grams in *texts*."""
+        ordered = sorted((text for text in texts if text.length), key=lambda text: text.base)
         bases = [text.base for text in ordered]
         rows = self._db.execute(
-            f"SELECT gram FROM json_each(?) CROSS JOIN grams ON gram >= value << {_POSITION_BITS} "
-            f"AND gram <= (value << {_POSITION_BITS}) + {(1 << _POSITION_BITS) - 1}",
-            (json.dumps(sorted(grams)),),
-        )
-        for (row,) in rows if ordered else ():
-            gram, position = divmod(row, 1 << _POSITION_BITS)
+            "SELECT group_concat((SELECT group_concat(gram) FROM (SELECT gram FROM grams "
+            "WHERE gram BETWEEN value << 32 AND (value << 32) + 0xFFFFFFFF LIMIT ?))) "
+            "FROM json_each(?)",
+            (_MOST_POSTINGS, json.dumps(sorted(hashes))),
+        ).fetchone()[0]
+        for row in json.loads(f"[{rows}]") if rows and ordered else ():
+            position = row & 0xFFFFFFFF
             text = ordered[bisect_right(bases, position) - 1]
             if 0 <= position - text.base < text.length:
-                yield gram, text, position - text.base
+                yield row >> 32, text, position - text.base
 
     # Writing
 
@@ -189,12 +192,15 @@ class Store:
 
     def checkpoint(self) -> None:
         """Inside a transaction: make what was added so far permanent."""
-        self._unindexed.sort()  # in order, each page of the index is written once
+        self._index()
+        self._db.execute("COMMIT")
+        self._db.execute("BEGIN IMMEDIATE")
+
+    def _index(self) -> None:
+        self._unindexed.sort()  # SQLite inserts several times faster in order
         rows = json.dumps(self._unindexed)
         self._db.execute("INSERT OR IGNORE INTO grams SELECT value FROM json_each(?)", (rows,))
         self._unindexed = []
-        self._db.execute("COMMIT")
-        self._db.execute("BEGIN IMMEDIATE")
 
     def add(self, hash: str, reading: Reading) -> None:
         execute = self._db.execute
@@ -208,10 +214,12 @@ class Store:
         execute("INSERT INTO bodies VALUES (?, ?, ?, ?)", body)
         execute("INSERT INTO words VALUES (?, ?)", (id, reading.words))
         execute("DELETE FROM unfinished WHERE hash = ?", (hash,))
-        self._unindexed += _index_rows(reading.words, base)
+        self._unindexed += words.grams(reading.words, base)
+        if len(self._unindexed) > _INDEX_BATCH:
+            self._index()
 
     def remove(self, text: Text) -> None:
-        rows = json.dumps(_index_rows(self.words(text), text.base))
+        rows = json.dumps(words.grams(self.words(text), text.base))
         self._db.execute(
             "DELETE FROM grams WHERE gram IN (SELECT value FROM json_each(?))", (rows,)
         )
@@ -230,12 +238,6 @@ class Store:
         self._db.execute("DELETE FROM links")
         rows = [link for link in links if link.path.isprintable()]
         self._db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?)", rows)
-
-
-def _index_rows(packed: bytes, base: int) -> list[int]:
-    positions = range(base, base + len(packed), words.STRIDE)
-    hashes = words.grams(packed, words.STRIDE)
-    return [gram << _POSITION_BITS | at for gram, at in zip(hashes, positions, strict=False)]
 
 
 def is_damage(error: Exception) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import re
+from itertools import islice, takewhile
 
 from bibtexparser import model
 from bibtexparser.splitter import Splitter
@@ -35,8 +36,15 @@ def parse(text: str, path: str) -> Parsed:
         if before.lstrip().startswith("%"):
             parsed.commented += _HEAD.findall(block.raw)[:1]
         elif not before[-1:].isalnum():  # else an e-mail address in a remark
-            _add(block, line, path, strings, parsed)
+            failed = type(block) is model.ParsingFailedBlock  # whose text stops at the fault
+            raw = _up_to_next_entry(lines, line) if failed else block.raw
+            _add(block, raw, line, path, strings, parsed)
     return parsed
+
+
+def _up_to_next_entry(lines: list[str], number: int) -> str:
+    rest = takewhile(lambda line: not line.lstrip().startswith("@"), islice(lines, number, None))
+    return "\n".join([lines[number - 1].lstrip(), *rest])
 
 
 def _without_comment_blocks(text: str, parsed: Parsed) -> str:
@@ -52,8 +60,9 @@ def _without_comment_blocks(text: str, parsed: Parsed) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _add(block: model.Block, line: int, path: str, strings: dict[str, str], parsed: Parsed) -> None:
-    raw = block.raw or ""
+def _add(
+    block: model.Block, raw: str, line: int, path: str, strings: dict[str, str], parsed: Parsed
+) -> None:
     try:
         parsed_block = _usable(block)
         if isinstance(parsed_block, model.String):
@@ -65,7 +74,7 @@ def _add(block: model.Block, line: int, path: str, strings: dict[str, str], pars
         uncommented = _COMMENT_LINE.sub("", raw)
         retried = Splitter(uncommented).split().blocks if uncommented != raw else []
         if retried:
-            _add(retried[0], line, path, strings, parsed)
+            _add(retried[0], uncommented, line, path, strings, parsed)
         else:
             keys = _HEAD.findall(raw)
             key = keys[0] if _HEAD.match(raw) else ""

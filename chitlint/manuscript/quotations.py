@@ -144,7 +144,10 @@ def _closing(text: str, opening: int) -> int | None:
             depth -= 1
             fallback = at if CITE in after or NOTE in after else fallback
         else:
-            return at
+            # A quotation that begins inside one of the source's has a closer too many.
+            stray = re.compile(rf"[^{mark}{found[0]}{CITE}]{{1,300}}{found[0]}(?=\s?{CITE})")
+            later = stray.match(text, at + 1)
+            return later.end() - 1 if later and not later[0][-2].isdigit() else at
     return fallback
 
 

@@ -20,7 +20,7 @@ _UNITS = frozenset({"mm", "mg", "mw", "ms", "mv", "mb", "gb", "mpa", "mj", "nm",
 #: What the maths fonts of several large publishers are known to give for a sign.
 _STAND_INS = {"=": "5¼", "<": ",", ">": ".", ">=": "$", "<=": "#", "±": "6", "+": "þ", "~": ",",
               "x": "3Â", "−": "2{À"}  # fmt: skip
-_LINE_START = re.compile(r"\n[\s\f]*")
+_UNNAMED = re.compile(f"[a-z][{GARBLED}\ue000-\uf01f]")
 
 BROKEN_FONT = "the PDF's text layer has other characters where the quotation has a sign"
 MAYBE_FLOAT = "the words are there, with lines between them that may be a float or may be text"
@@ -94,8 +94,25 @@ def _starts(wording: Wording, source: SourceText) -> Iterator[list[int]]:
         for at in source.occurrences(letters[offset : offset + _PROBE], 3):
             if len(anchors) < len(starts) + 4 and not any(0 <= at - a < 300 for a in anchors):
                 anchors.append(at)
-                reach = noise.REACH if "\n" in text[max(0, at - 2 * offset - 20) : at] else 600
-                yield list(_starts_between(wording, text, at - reach, at))[::-1]
+                yield list(_starts_between(wording, text, at - 3 * offset - 200, at))[::-1]
+                if "\n" in text[max(0, at - 2 * offset - 20) : at]:
+                    yield _line_endings(wording, text, at - noise.REACH, at)
+    # A short wording may have no anchor left, and nor may one among unnamed ligatures.
+    if not anchors and (len(letters) < 3 * _PROBE or _UNNAMED.search(text)):
+        yield list(_starts_between(wording, text, 0, len(text)))
+
+
+def _line_endings(wording: Wording, text: str, low: int, high: int) -> list[int]:
+    """Where a line ends with the wording's first words, the last first."""
+    first, low = wording.tokens[0][:3].lower(), max(0, low)
+    window = text[low:high].replace("İ", "I").lower()
+    starts, at = [], len(window)
+    while (at := window.rfind(first, 0, at)) >= 0:
+        if not window[at - 1 : at].isalpha():
+            rest = skeleton(window[at : window.find("\n", at)])
+            if wording.letters.startswith(rest):
+                starts.append(low + at)
+    return starts
 
 
 def _starts_between(wording: Wording, text: str, low: int, high: int) -> Iterator[int]:
@@ -189,7 +206,7 @@ class _Walk:
                 numbers.agree(lead, numbers.GLUED) for lead in inner
             )
         written = wording.tokens.get(done, token[0])
-        if written == token[0] or fold(written) != word:
+        if written == token[0] or fold(written) != word or not word.isalpha():
             return True
         if word in _UNITS and wording.folded[done - 1 : done].isdigit():
             return False
@@ -224,12 +241,12 @@ class _Walk:
         text, folded = self.text, self.wording.folded
         brief = min(done, len(folded) - done) < _BRIEF
         start = text.rindex("\n", at, start) + 1
-        for line in _LINE_START.finditer(text, start, start + noise.REACH):
-            token = TOKEN.search(text, line.end())
-            if token and token.start() > start and folded.startswith(fold(token[0]), done):
-                verdict = noise.interruption(text, at, start, line.end(), brief=brief)
+        for end, resume in self.source.lines_opening(folded[done:], start, start + noise.REACH):
+            token = TOKEN.search(text, resume)
+            if token and folded.startswith(fold(token[0]), done):
+                verdict = noise.interruption(text, at, start, resume, brief=brief)
                 if verdict is not False:
-                    yield done, line.start(), "" if verdict else MAYBE_FLOAT
+                    yield done, end, "" if verdict else MAYBE_FLOAT
 
     def _garbled(
         self, done: int, word: str, token: re.Match[str]

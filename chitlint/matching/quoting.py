@@ -88,8 +88,8 @@ def without_edits(quotation: str) -> str:
 def find(quotation: str, source: SourceText) -> list[Quoted]:
     """The places that have the quotation; doubtful ones only if there is no other."""
     found = _find(quotation, source)
-    if not found and source.with_furniture:
-        found = _find(quotation, source.with_furniture)
+    if not found and (whole := source.with_furniture(quotation)):
+        found = _find(quotation, whole)
     return found
 
 
@@ -149,7 +149,8 @@ def _may_omit(part: Part, omitted: str) -> bool:
     if WILDCARD in part.bracket:
         return len(omitted) < 400
     own = re.fullmatch(r"[\s,]*(\[[^\[\]]*\])[\s,.;]*", omitted)
-    if own and not noise.MARKER.fullmatch(own[1]):  # the source's own brackets, so exact
+    # The source's own brackets must be exact, though an insertion may stand where a marker did.
+    if own and (fold(part.bracket).isdigit() or not noise.MARKER.fullmatch(own[1])):
         return fold(own[1]) == fold(part.bracket)
     return count_words(noise.MARKER.sub("", omitted)) <= _REPLACED_WORDS + count_words(part.bracket)
 

@@ -8,10 +8,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from chitlint.matching.folding import BREAK, GARBLED, skeleton
+from chitlint.matching.folding import BREAK, GARBLED, fold, skeleton
 
 PAGE_BREAK = "\f"
 _CHUNK = 1024
+_STRETCH = 4096
+_LINE_OPENING = re.compile(r"(\n\s*+)(?=[(\[“‘\"'−–-]{0,3}([^\W\d]{1,3}|\d{1,3}|.))")
 
 
 def blank(text: str, spans: Sequence[Sequence[int]]) -> str:
@@ -36,13 +38,41 @@ class SourceText:
         self, raw: str, furniture: Sequence[Sequence[int]] = (), *, paged: bool = True
     ) -> None:
         self._raw = raw
+        self._furniture = furniture
         self.text = blank(raw, furniture)
         self.paged = paged
+        self._openings: dict[int, dict[str, list[tuple[int, int]]]] = {}
+
+    def with_furniture(self, wording: str) -> SourceText | None:
+        """A second reading, if *wording* may run into a line wrongly taken for furniture."""
+        lines = {self._raw[start:end] for start, end in self._furniture}
+        letters, numbers = skeleton(wording), set(re.findall(r"\d+", wording))
+        for line in lines:
+            theirs = skeleton(line)
+            overlaps = theirs[:12] in letters or theirs[-12:] in letters or letters in theirs
+            if overlaps if theirs else line.strip() in numbers:
+                return self._whole
+        return None
 
     @cached_property
-    def with_furniture(self) -> SourceText | None:
-        """A second reading, in case something was wrongly taken for furniture."""
-        return SourceText(self._raw, paged=self.paged) if self._raw != self.text else None
+    def _whole(self) -> SourceText:
+        return SourceText(self._raw, paged=self.paged)
+
+    def _line_openings(self, stretch: int) -> dict[str, list[tuple[int, int]]]:
+        if stretch not in self._openings:
+            found = self._openings[stretch] = {}
+            for line in _LINE_OPENING.finditer(self.text, stretch * _STRETCH):
+                if line.start() >= (stretch + 1) * _STRETCH:
+                    break
+                found.setdefault(fold(line[2])[:3], []).append(line.span(1))
+        return self._openings[stretch]
+
+    def lines_opening(self, folded: str, low: int, high: int) -> list[tuple[int, int]]:
+        """The line breaks between two offsets after which the text may go on as *folded* does."""
+        prefixes = {folded[:length] for length in (1, 2, 3)}
+        tables = map(self._line_openings, range(low // _STRETCH, high // _STRETCH + 1))
+        breaks = (span for table in tables for prefix in prefixes for span in table.get(prefix, []))
+        return sorted(span for span in breaks if low <= span[0] < high)
 
     @cached_property
     def _chunks(self) -> list[str]:
@@ -61,6 +91,14 @@ class SourceText:
         """Whether signs came out as other characters, as in ``n 5 12`` for ``n = 12``."""
         signs = r"\b[nN] ?5 ?\d|\b[pP] ?, ?0?\.\d|\w ¼ \d|\d ?þ| 5 \d+\.\d"
         return self.paged and (GARBLED in self.text or bool(re.search(signs, self.text)))
+
+    @cached_property
+    def _one_line(self) -> str:
+        return self.text.replace(BREAK, "").replace(" \n", " ").replace("\n", " ")
+
+    def has_literally(self, words: str) -> bool:
+        """A quick test that allows for line ends and nothing else."""
+        return words in self._one_line
 
     def offset(self, letter: int) -> int:
         """Where in the text the letter at an index of ``letters`` stands."""

@@ -1,7 +1,7 @@
 """Text as a sequence of word numbers, and the n-grams by which copies of it are found.
 
-Numerals are not words here, which drops reference markers and page numbers at no cost.
-Changing anything in this module changes what the corpus has indexed: raise ``VERSION``.
+Numerals are not words here, which drops reference markers and page numbers at no cost. The
+corpus stores what this module computes, so changing it changes the corpus's format.
 """
 
 from __future__ import annotations
@@ -9,67 +9,81 @@ from __future__ import annotations
 import re
 from array import array
 from collections.abc import Sequence
+from itertools import compress, pairwise
 from zlib import crc32
 
-from chitlint.matching.folding import GARBLED, LETTER, fold, is_unspaced
+from chitlint.matching.folding import BREAK, GARBLED, LETTER, fold, is_unspaced
+from chitlint.matching.language import FUNCTION_WORDS
 from chitlint.matching.noise import AUTHOR_YEAR
 
-VERSION = 1
 #: Words in an n-gram.
 GRAM = 4
-#: A source's every second n-gram is indexed, so any five shared words in a row are found.
-STRIDE = 2
 
-_WORD = re.compile(rf"{LETTER}+(?:(?:[-‐‑'’]\n?|\xad\s*){LETTER}+)*")
+#: Letters, hyphens and apostrophes: one class, which is the quickest kind of pattern.
+_WORD = re.compile(
+    LETTER.replace(r"\x00-@", r"\x00-&(-,.-@").replace(r"\xa9-\xb3", r"\xa9-\xac\xae-\xb3") + "+"
+)
 _CITATION = re.compile(AUTHOR_YEAR)
 _LIGATURE = re.compile(f"ffi|ffl|ff|fi|fl|{GARBLED}")
-_SPLIT = 0
+_FUNCTION_WORDS = FUNCTION_WORDS["english"]
+_NO_WORD, _SEVERAL = 0, 2
+_IS_ODD = bytes(byte & 1 for byte in range(256))
+#: A byte permutation for each place in an n-gram after the first.
+_MIXERS = [
+    bytes(sorted(range(256), key=lambda b: crc32(b"%d %d" % (n, b * b)))) for n in range(1, GRAM)
+]
 
 
 class _Numbers(dict[str, int]):
+    """A content word's number is odd, and a function word's is even."""
+
     def __missing__(self, word: str) -> int:
         if word.isascii() and word.isalpha():
             folded = word.lower()
         elif len(word) > 1 and any(map(is_unspaced, word)):
-            self[word] = _SPLIT
-            return _SPLIT
-        else:
-            folded = fold(word)
+            return self.setdefault(word, _SEVERAL)
+        elif not (folded := fold(word)):
+            return self.setdefault(word, _NO_WORD)
+        is_content = folded not in _FUNCTION_WORDS
         # A font may give a private character, or none, for a ligature.
         if "f" in folded or GARBLED in folded:
             folded = _LIGATURE.sub("", folded)
-        self[word] = value = crc32(folded.encode(errors="ignore")) or 1
+        self[word] = value = crc32(folded.encode(errors="ignore")) & ~7 | 4 | is_content
         return value
 
 
 number = _Numbers().__getitem__
 
 
-def _without_citations(text: str) -> str:
+def is_content(word: int) -> int:
+    return word & 1
+
+
+def _prepared(text: str) -> str:
+    """The same length, with citations blanked and the parts of a word joined."""
+    text = text.replace(BREAK, "--").replace("-\n", "--")
+    text = text.replace("’", "'").replace("‐", "-").replace("‑", "-")
     return _CITATION.sub(lambda found: " " * len(found[0]), text)
 
 
 def numbers(text: str) -> list[int]:
-    found = list(map(number, _WORD.findall(_without_citations(text))))
-    if _SPLIT in found:
+    found = list(filter(None, map(number, _WORD.findall(_prepared(text)))))
+    if _SEVERAL in found:
         return [number(text[start:end]) for start, end in spans(text)]
     return found
 
 
 def spans(text: str) -> list[tuple[int, int]]:
     """Where each word of ``numbers(text)`` stands."""
+    words = list(_WORD.finditer(_prepared(text)))
+    values = list(map(number, map(re.Match.group, words)))
+    if _SEVERAL not in values:
+        return list(map(re.Match.span, compress(words, values)))
     found = []
-    for word in _WORD.finditer(_without_citations(text)):
-        if number(word[0]) != _SPLIT:
-            found.append(word.span())
-            continue
-        start = word.start()
-        for at, char in enumerate(word[0], start):
-            if is_unspaced(char):
-                found += [(start, at), (at, at + 1)] if start < at else [(at, at + 1)]
-                start = at + 1
-        if start < word.end():
-            found.append((start, word.end()))
+    for word in words:
+        cuts = [at for at, char in enumerate(word[0], word.start()) if is_unspaced(char)]
+        edges = sorted({*word.span(), *cuts, *(at + 1 for at in cuts)})
+        found += [(start, end) for start, end in pairwise(edges) if number(text[start:end])]
     return found
 
 
@@ -81,9 +95,31 @@ def unpack(data: bytes) -> array[int]:
     return array("I", data)
 
 
-def grams(packed: bytes, stride: int = 1) -> list[int]:
-    """A 30-bit hash for every *stride*-th n-gram."""
-    size = 4 * GRAM
-    return [
-        crc32(packed[at : at + size]) >> 2 for at in range(0, len(packed) - size + 1, 4 * stride)
-    ]
+def grams(packed: bytes, base: int = 0) -> list[int]:
+    """Each n-gram that starts with a content word or ends with three, as a signed 64-bit number.
+
+    Its upper half is the n-gram's hash and its lower half is *base* plus its position. A copy
+    starts the same n-grams as its original, so indexing about half of them loses none. The
+    arithmetic is on whole byte strings, since a loop over words would cost as much as PDFium.
+    """
+    count = len(packed) // 4 - GRAM + 1
+    if count < 1:
+        return []
+    size, flags = 4 * count, packed[::4].translate(_IS_ODD)
+    hashes, ending = int.from_bytes(packed[:size]), -1
+    for place, mixer in enumerate(_MIXERS, 1):
+        hashes ^= int.from_bytes(packed[4 * place : 4 * place + size].translate(mixer))
+        ending &= int.from_bytes(flags[place : place + count])
+    halves = array("I", bytes(2 * size))
+    halves[0::2] = array("I", range(base, base + count))
+    halves[1::2] = array("I", hashes.to_bytes(size))
+    chosen = (int.from_bytes(flags[:count]) | ending).to_bytes(count)
+    return list(compress(array("q", halves.tobytes()), chosen))
+
+
+def positions(packed: bytes) -> dict[int, list[int]]:
+    """Where each hash of ``grams`` occurs."""
+    found: dict[int, list[int]] = {}
+    for gram in grams(packed):
+        found.setdefault(gram >> 32, []).append(gram & 0xFFFFFFFF)
+    return found

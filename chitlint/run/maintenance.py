@@ -52,7 +52,7 @@ class Inventory:
         if exclusive and not store.lock():
             raise Locked
         self.shelf = Shelf(project, store, budget, progress)
-        self.shelf.stock(self.entries)
+        self.shelf.stock(self.entries, self.documents)
 
     def sources(self) -> list[Source]:
         return [source for entry in self.entries for source in self.shelf.holding(entry).sources]

@@ -135,7 +135,8 @@ class Judge:
         share, evidence = self._support(text, sources)
         names = " or ".join(dict.fromkeys(source.name for source in sources))
         if share < WEAK:
-            message = f"{names} has at best {share:.0%} of these content words in one passage"finding = self._report(UNSUPPORTED, run, span, message, evidence)
+            message = f"{names} has at best {share:.0%} of these content words in one passage"
+            finding = self._report(UNSUPPORTED, run, span, message, evidence)
             finding.advice = "Cite a source that says this, or delete it."
         if not run.declared:
             self._report(UNQUOTED, run, span, f"this sentence is not in {names}", evidence)

@@ -8,7 +8,7 @@ from typing import Any
 from chitlint.base.files import join
 from chitlint.base.findings import NotChecked, Result, plural
 from chitlint.checks import Check, Context, pages
-from chitlint.checks.claims import EXEMPT, SURE, UNCITED, Claim, Claims
+from chitlint.checks.claims import EXEMPT, SURE, UNCITED, Claim, claims_of
 from chitlint.checks.prose import comparable
 from chitlint.checks.quotation.judging import Candidate, Case, judge
 from chitlint.checks.quotation.rules import RULES
@@ -28,7 +28,7 @@ def run(context: Context) -> Result:
     document = context.document
     result = Result(document.path)
     result.counts = dict.fromkeys(_COUNTS, 0)
-    claims = Claims(document)
+    claims = claims_of(document)
     for claim in claims.claims:
         if claim.pairing == EXEMPT:
             result.count("exempt")

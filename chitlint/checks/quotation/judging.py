@@ -165,8 +165,8 @@ def _excuse(case: Case, source: Source, near: Nearest | None, evidence: Evidence
         and all(nearest.looks_misread(*d) for d in near.differing)
     ):
         return f"the quotation differs only where the text layer looks faulty. {by_hand}"
-    languages = language.guess(case.text), source.language
-    if not is_close and all(languages) and languages[0] != languages[1]:
+    tongue = "" if is_close else language.guess(case.text)
+    if tongue and source.language not in ("", tongue):
         return f"the quotation is in another language than its source. {by_hand}"
     if not is_close and count_words(case.text) < 4:
         return f"the quotation was not found, but is short enough to be a term. {by_hand}"

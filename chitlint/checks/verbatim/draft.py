@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
-from chitlint.checks.claims import GUESS, UNCITED, Claims
+from chitlint.checks.claims import GUESS, UNCITED, claims_of
 from chitlint.manuscript.document import HEADING, Block, Document
 from chitlint.manuscript.quotations import Piece
 from chitlint.matching import words
@@ -18,7 +18,7 @@ class DraftWords:
         skipped: dict[Block, list[Piece]] = {}
         #: Quotations with no firm citation, each with the keys that it may be from.
         self.loose_quotations: dict[Block, list[tuple[Piece, set[str]]]] = {}
-        for claim in Claims(document).claims:
+        for claim in claims_of(document).claims:
             for piece in claim.quotation.pieces:
                 if claim.pairing in (GUESS, UNCITED):
                     keys = {citation.key for citation in claim.citations}

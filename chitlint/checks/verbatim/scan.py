@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from chitlint.checks.verbatim.draft import DraftWords
 from chitlint.corpus.shelf import Shelf
 from chitlint.corpus.source import Source
 from chitlint.library.entries import squash
-from chitlint.matching import copies, language, words
+from chitlint.matching import copies, words
 from chitlint.matching.copies import Run
-from chitlint.matching.folding import count_words
+from chitlint.matching.folding import count_words, is_unspaced
 
 #: Identical words in a row that make a copy.
 SHORTEST = 8
 #: Wording that this many unrelated sources share is stock.
 _STOCK_SOURCES = 3
 _STOCK_RUN = 6
-#: An n-gram with more occurrences than this starts no search; rarer ones find the same passage.
-_MOST_POSTINGS = 200
+#: How many of a copy's eight words may be numerals, which the index does not hold.
+_NUMERALS = 2
 
 
 class Passage(NamedTuple):
@@ -43,13 +43,11 @@ class Passage(NamedTuple):
 class Scan:
     def __init__(self, draft: DraftWords, shelf: Shelf, sources: list[Source]) -> None:
         self._draft = draft
-        positions: dict[int, list[int]] = defaultdict(list)
-        for at, gram in enumerate(words.grams(words.pack(draft.words))):
-            positions[gram].append(at)
+        self._content_before = [0, *accumulate(map(words.is_content, draft.words))]
+        positions = words.positions(words.pack(draft.words))
         seeds: dict[Source, list[tuple[int, int]]] = defaultdict(list)
-        for gram, group in groupby(shelf.postings(positions, sources), lambda hit: hit[0]):
-            for _, source, theirs in list(group)[:_MOST_POSTINGS]:
-                seeds[source] += [(ours, theirs) for ours in positions[gram]]
+        for gram, source, theirs in shelf.postings(positions, sources):
+            seeds[source] += [(ours, theirs) for ours in positions[gram]]
         self._runs = {s: copies.runs(pairs, draft.words, s.words) for s, pairs in seeds.items()}
         self._sharing: dict[int, list[Source]] = defaultdict(list)
         for source, runs in self._runs.items():
@@ -60,43 +58,53 @@ class Scan:
     def passages(self) -> list[Passage]:
         found = []
         for source, runs in self._runs.items():
-            for _, within in groupby(runs, lambda run: self._draft.block_index(run.draft)):
+            telling = (run for run in runs if run.length >= SHORTEST or self._content(run) >= 3)
+            for _, within in groupby(telling, lambda run: self._draft.block_index(run.draft)):
                 chains = copies.chains(list(within))
                 found += [
                     Passage(source, chain) for chain in chains if self._is_copy(chain, source)
                 ]
         return found
 
-    def _is_copy(self, chain: list[Run], source: Source) -> bool:
-        """Eight words in a row, numerals counted, that are more than function words or a title."""
-        if chain[-1].draft_end - chain[0].draft < SHORTEST - 3:
-            return False
-        stretches: list[list[int]] = []
-        for run in chain:
-            if stretches and run.draft <= stretches[-1][1]:  # the source was interrupted
-                stretches[-1][1] = run.draft_end
-            else:
-                stretches.append([run.draft, run.draft_end])
-        return any(self._is_substantial(start, end, source) for start, end in stretches)
+    def _content(self, run: Run) -> int:
+        return self._content_before[run.draft + run.length] - self._content_before[run.draft]
 
-    def _is_substantial(self, start: int, end: int, source: Source) -> bool:
-        if end - start < SHORTEST - 3:
+    def _is_copy(self, chain: list[Run], source: Source) -> bool:
+        stretches: list[Run] = []
+        for run in chain:
+            if stretches and run.draft <= stretches[-1].draft_end:  # the source was interrupted
+                stretches[-1] = stretches[-1]._replace(length=run.draft_end - stretches[-1].draft)
+            else:
+                stretches.append(run)
+        return any(self._is_substantial(run, source) for run in stretches)
+
+    def _is_substantial(self, run: Run, source: Source) -> bool:
+        """Eight words, shared numerals counted, that are more than function words or a title."""
+        content = self._content(run)
+        if run.length < SHORTEST - _NUMERALS or content < (3 if run.length >= SHORTEST else 4):
             return False
-        block, first, last = self._draft.piece(start, end)
+        block, first, last = self._draft.piece(run.draft, run.draft_end)
+        if run.length < SHORTEST:
+            ours = _with_numerals(block.text, first, last)
+            if count_words(ours) < SHORTEST or not source.text.has_literally(ours[1:]):
+                return False
         text = block.text[first:last]
-        if count_words(text) < SHORTEST:
+        if is_unspaced(text[0]) and count_words(text) < SHORTEST:
             return False
-        if source.entry and squash(text) in squash(source.entry.title):
-            return False
-        function_words = language.FUNCTION_WORDS["english"]
-        found = language.words(text)
-        return sum(word not in function_words for word in found) >= min(3, len(found))
+        return not (source.entry and squash(text) in squash(source.entry.title))
 
     def is_stock(self, passage: Passage) -> bool:
         """Whether most of it, and all but a few words, is shared by several unrelated sources."""
         span = range(passage.start, passage.end)
         own = sum(_unrelated(self._sharing.get(at, [])) < _STOCK_SOURCES for at in span)
         return own < SHORTEST and 2 * own < len(span)
+
+
+def _with_numerals(text: str, start: int, end: int) -> str:
+    """A stretch with any numeral that stands right before or after it."""
+    before, after = text[max(0, start - 12) : start].split()[-1:], text[end : end + 12].split()[:1]
+    first, last = ([w.rstrip(".,;") for w in side if w[0].isdigit()] for side in (before, after))
+    return " ".join([*first, *text[start:end].split(), *last])
 
 
 def _unrelated(sources: list[Source]) -> int:

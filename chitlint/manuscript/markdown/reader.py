@@ -152,6 +152,8 @@ class _Walk:
 
     def run(self) -> None:
         events: Any = pyromark.events_with_range(self.masked.text, options=_OPTIONS)
+        if not self.wants_prose:  # no island is made inside code, so only text matters
+            events = [pair for pair in events if "Text" in pair[0]]
         for event, where in events:
             start, end = where["start"], where["end"]
             name, value = _unwrap(event)

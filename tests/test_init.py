@@ -1,0 +1,50 @@
+import pytest
+from ruamel.yaml import YAML
+from support import bib, markdown
+
+CONFIG = ".pre-commit-config.yaml"
+INIT = ("chitlint", "init", "--repo", "https://example.org/chitlint", "--rev", "v1")
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "",
+        "# mine\nrepos: []  # none yet\n",
+        "repos:\nfail_fast: true # stop\n",
+        "# top\nrepos:\n-   repo: meta   # why\n    hooks:\n    -   id: identity\n\n# end\nfail_fast: true",
+        "repos:\r\n  - repo: meta\r\n    hooks: [{id: identity}]  # flow\r\n",
+        "repos: [{repo: meta, hooks: [{id: identity}]}]  # flow\n",
+    ],
+)
+def test_adds_the_hooks_once_and_keeps_comments(repo, before):
+    repo.write({CONFIG: before} if before else {})
+    assert repo.run(*INIT).code == 0
+    after = (repo.root / CONFIG).read_bytes().decode()
+    entries = YAML(typ="safe").load(after)["repos"]
+    assert (entries[-1]["rev"], len(entries[-1]["hooks"])) == ("v1", 4)
+    assert len(entries) == 1 + ("meta" in before)
+    assert all(f"#{line.partition('#')[2]}" in after for line in before.splitlines() if "#" in line)
+    if "repos: [" not in before:
+        assert set(before.splitlines()) <= set(after.splitlines())
+    assert ("\r\n" in after) == ("\r\n" in before)
+    assert repo.run("pre-commit", "validate-config", CONFIG).code == 0
+    assert "already" in repo.run(*INIT).out
+    assert (repo.root / CONFIG).read_bytes().decode() == after
+
+
+def test_a_broken_file_is_named_and_left_alone(repo):
+    outcome = repo.write({CONFIG: "repos:\n  - a: b: c\n"}).run(*INIT)
+    assert outcome.code == 2 and f"{CONFIG}:2" in outcome.text
+    assert (repo.root / CONFIG).read_text() == "repos:\n  - a: b: c\n"
+
+
+def test_it_runs_the_gate_and_writes_a_way_out_only_when_told_to(repo):
+    settings = "# mine\nallow-keys:\n  - TODO  # later\n"
+    repo.commit({"refs.bib": bib("a"), "a.md": markdown("[@x; @{y*}]"), ".chitlint.yaml": settings})
+    assert "unknown-key" in repo.run(*INIT).out
+    assert repo.check("gate").code == 1
+    repo.run(*INIT, "--yes")
+    assert (repo.root / ".chitlint.yaml").read_text().startswith(settings)
+    assert repo.check("gate").code == 0
+    assert repo.write({"a.md": markdown("[@yes]")}).check("gate").code == 1

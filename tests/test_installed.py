@@ -1,0 +1,79 @@
+"""The project as users install it: through pre-commit from Git, and as a wheel."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support import CHECKOUT, Repo
+
+FAULTS = ("warning[misquoted]", "warning[copied-text]", "warning[unsupported-text]")
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """A clone of this repository, with any uncommitted work committed on top."""
+    if not (CHECKOUT / ".git").exists():
+        pytest.skip("this copy of chitlint is not a Git repository")
+    clone = Repo(tmp_path_factory.mktemp("chitlint"))
+    clone.git("clone", "-q", CHECKOUT.as_uri(), ".")
+    clone.git("rm", "-rq", ".")
+    for name in Repo(CHECKOUT).git("ls-files", "-zco", "--exclude-standard").split("\0"):
+        if (CHECKOUT / name).is_file():
+            clone.write({name: (CHECKOUT / name).read_bytes()})
+    return clone.commit()
+
+
+def test_commits_through_the_real_pre_commit(repo, clone, tmp_path, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
+    shutil.copytree(CHECKOUT / "examples", repo.root, dirs_exist_ok=True)
+    repo.run(
+        "chitlint", "init", "--repo", clone.root.as_uri(), "--rev", clone.git("rev-parse", "HEAD")
+    )
+    assert repo.run("pre-commit", "install").code == 0
+
+    def commit(files):
+        repo.write(files).git("add", "-A")
+        return repo.run("git", "commit", "-m", "Change")
+
+    blocked = commit({})
+    assert blocked.code == 1
+    assert "`pools2012` is not in refs.bib" in blocked.text and "paper.tex:8:" in blocked.text
+
+    paper, refs = ((repo.root / name).read_text() for name in ("paper.tex", "refs.bib"))
+    passed = commit({"paper.tex": paper.replace("pools2012", "pools2021")})
+    assert passed.code == 0, passed.text
+    assert all(fault in passed.text for fault in FAULTS)
+    assert "page 2 (printed 212): lowered the afternoon peak by 3.5" in passed.text
+    assert repo.git("status", "--porcelain") == ""
+
+    renamed = commit({"refs.bib": refs.replace("canopy2019,", "canopy2020,")})
+    assert renamed.code == 1 and "`canopy2019` is not in refs.bib" in renamed.text
+
+    (repo.root / "refs.bib").unlink()
+    deleted = commit({})
+    assert deleted.code == 1 and "unreadable-bibliography" in deleted.text
+    assert repo.git("rev-list", "--count", "HEAD") == "1"
+
+    # More file names than pre-commit would pass in one call.
+    many = {f"{'d' * 200}/{n}.md": "Plain text." for n in range(700)}
+    whole = commit({"refs.bib": refs, **many})
+    assert whole.code == 0
+    assert whole.text.count("\ngate: ") == whole.text.count("\nquotation: ") == 1
+
+
+def test_the_wheel_runs_the_example_outside_the_checkout(folder, clone, tmp_path):
+    environment = tmp_path / "environment"
+    subprocess.run([sys.executable, "-m", "build", "-w", "-o", tmp_path, clone.root], check=True)
+    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+    subprocess.run([environment / "bin/pip", "install", "-q", *tmp_path.glob("*.whl")], check=True)
+    shutil.copytree(CHECKOUT / "examples", folder.root, dirs_exist_ok=True)
+    outcome = folder.run(environment / "bin/chitlint", "check")
+    assert outcome.code == 1
+    assert all(fault in outcome.out for fault in ("error[unknown-key]", *FAULTS))
+    assert folder.run(environment / "bin/chitlint-digest").code == 0
+    assert not list(environment.glob("lib/*/site-packages/hooks"))
+    # With no repository to point at, init falls back on the installed commands.
+    folder.run(environment / "bin/chitlint", "init")
+    assert "repo: local" in (folder.root / ".pre-commit-config.yaml").read_text()
+    assert folder.run("pre-commit", "validate-config", ".pre-commit-config.yaml").code == 0

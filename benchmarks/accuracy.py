@@ -50,9 +50,7 @@ def _row(label: str, items: list[tuple[str, str]], outcomes: list[str], right: s
 
 
 def quotation(folder: Path, seed: int) -> None:
-    print(
-        "| quotations | number | match | misquoted | unresolved or passed over |\n|---|---|---|---|---|"
-    )
+    print("| quotations | number | match | misquoted | neither |\n|---|---|---|---|---|")
     for columns, name in ((1, "one column"), (2, "two columns")):
         keys = {key for key, paper in papers.manifest().items() if paper["columns"] == columns}
         items = [item for item in true_quotations() if item[0] in keys]

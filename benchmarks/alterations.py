@@ -6,9 +6,7 @@ import random
 import re
 from collections.abc import Callable
 
-_REPLACEMENTS = (
-    "larger smaller often rarely several other recent system method result showed".split()
-)
+_REPLACEMENTS = "larger often rarely several other recent system showed".split()
 _UNITS = {"mg": "μg", "μg": "mg", "µg": "g", "g": "kg", "mm": "cm", "cm": "mm", "m": "km", "km": "m",
           "ml": "μl", "mL": "L", "mM": "mm", "min": "h", "h": "min", "years": "months",
           "days": "weeks", "%": "‰"}  # fmt: skip

@@ -9,6 +9,7 @@ import plistlib
 import shutil
 import sqlite3
 import time
+from itertools import pairwise
 
 import pytest
 from support import bib, markdown, pdf
@@ -216,7 +217,7 @@ def test_runs_with_a_tiny_budget_go_on_from_each_other_cited_sources_first(folde
         for _ in range(len(keys) + 1)
     ]
     assert left[0] > 0 and left[-1] == 0
-    assert all(after < before for before, after in zip(left, left[1:], strict=False) if before)
+    assert all(after < before for before, after in pairwise(left) if before)
 
 
 def test_a_second_writer_is_refused_and_a_hook_does_not_wait(folder):

@@ -92,7 +92,7 @@ def test_each_way_of_quoting(folder, form):
         ('"Large pools," they write, "follow the air temperature" [@pools].', "misquoted"),
         (f'"{TRUE}" and "Snails leave when they must" [@pools].', "matched misquoted"),
         (f"“The first page is about method.\n\n“We saw that {TRUE}” [@pools]", "matched"),
-        (f"“We saw that ‘small pools’ follow the air” [@pools]", "matched"),
+        ("“We saw that ‘small pools’ follow the air” [@pools]", "matched"),
         ('"The moon is made of nothing but old cheese" [@pools]', "misquoted"),
         (f'"{OTHER}" [@pools]', "wrong_source"),
         (f'"{TRUE}" [@rocks; @pools]', "matched"),

@@ -37,7 +37,7 @@ def test_a_copy_is_shown_with_its_place_page_and_words(folder):
         (f"So {COPIED} [@pools].", "never"),
         (f'Someone said "{COPIED}".', "never"),
         (
-            f"So young \\emph{{barnacles}} died at % x\ntwice the rate \\cite{{rocks}} seen on",
+            "So young \\emph{barnacles} died at % x\ntwice the rate \\cite{rocks} seen on",
             "here",
         ),
         ("Then we counted 40 snails in 12 shallow pools again.", "never"),

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
+from _blake2 import blake2b  # hashlib.blake2b itself; hashlib would load OpenSSL too
 
 from chitlint import __version__
 
@@ -52,7 +52,7 @@ def replace(path: str, data: bytes) -> None:
 
 
 def fingerprint(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+    return blake2b(data, digest_size=32).hexdigest()
 
 
 def remember(files: Files, slot: str, content: str, compute: Callable[[], Any]) -> Any:

@@ -48,7 +48,8 @@ def furniture(text: str) -> tuple[list[Span], list[str]]:
     for index, (lines, edge) in enumerate(zip(pages, edges, strict=True)):
         starts = [*accumulate((len(line) + 1 for line in lines), initial=offset)]
         number = str(index + 1 + shift) if shift is not None else None
-        inner = [n for piece in typical for n, line in enumerate(lines) if piece in line]
+        page = text[offset : starts[-1] - 1]
+        inner = [page.count("\n", 0, page.find(piece)) for piece in typical if piece in page]
         for n in sorted({*edge, *inner}):
             line = lines[n]
             repeats = line.translate(_NO_DIGITS) in running and not _reads_as_text(line)

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chitlint.base import state
-from chitlint.matching import words
+from chitlint.corpus.index import Index
 
 if TYPE_CHECKING:
     from chitlint.corpus.reading import Reading
@@ -28,7 +28,7 @@ CREATE TABLE IF NOT EXISTS texts (
 CREATE TABLE IF NOT EXISTS words (id INTEGER PRIMARY KEY, words BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS bodies (
     id INTEGER PRIMARY KEY, head TEXT NOT NULL, layout TEXT NOT NULL, text TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS grams (gram INTEGER PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS grams (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS links (
     key TEXT NOT NULL, title TEXT NOT NULL, doi TEXT NOT NULL, path TEXT NOT NULL,
@@ -37,10 +37,6 @@ CREATE TABLE IF NOT EXISTS unfinished (hash TEXT PRIMARY KEY, pages TEXT NOT NUL
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
-#: Of an n-gram that is more common than this, only the first occurrences are looked at.
-_MOST_POSTINGS = 12
-#: Small enough to be indexed while the workers go on reading.
-_INDEX_BATCH = 40_000
 
 
 class Text(NamedTuple):
@@ -73,13 +69,13 @@ class Store:
         self.path = os.path.join(root, state.FOLDER, NAME)
         self.notes: list[str] = []
         self._lock: sqlite3.Connection | None = None
-        self._unindexed: list[int] = []
         self.on_disk = True
         try:
             state.prepare(root)
             self._db = self._open_file()
         except (OSError, sqlite3.OperationalError):
             self._db = self._in_memory(f"{state.FOLDER}/ cannot be written")
+        self._index = Index(self._db)
 
     def _open_file(self) -> sqlite3.Connection:
         db = sqlite3.connect(self.path, timeout=10, isolation_level=None)
@@ -92,10 +88,7 @@ class Store:
                 db.execute("PRAGMA page_size = 16384")
                 db.execute("PRAGMA journal_mode = WAL")
                 db.executescript(_SCHEMA)
-            db.executescript(
-                "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536;"
-                "PRAGMA mmap_size = 268435456; PRAGMA trusted_schema = OFF"
-            )
+            db.executescript("PRAGMA synchronous = NORMAL; PRAGMA trusted_schema = OFF")
         except sqlite3.Error:
             db.close()
             raise
@@ -148,17 +141,10 @@ class Store:
         """(hash, text, word position) for the occurrences of n-grams in *texts*."""
         ordered = sorted((text for text in texts if text.length), key=lambda text: text.base)
         bases = [text.base for text in ordered]
-        rows = self._db.execute(
-            "SELECT group_concat((SELECT group_concat(gram) FROM (SELECT gram FROM grams "
-            "WHERE gram BETWEEN value << 32 AND (value << 32) + 0xFFFFFFFF LIMIT ?))) "
-            "FROM json_each(?)",
-            (_MOST_POSTINGS, json.dumps(sorted(hashes))),
-        ).fetchone()[0]
-        for row in json.loads(f"[{rows}]") if rows and ordered else ():
-            position = row & 0xFFFFFFFF
+        for hash, position in self._index.find(hashes) if ordered else ():
             text = ordered[bisect_right(bases, position) - 1]
             if 0 <= position - text.base < text.length:
-                yield row >> 32, text, position - text.base
+                yield hash, text, position - text.base
 
     # Writing
 
@@ -187,25 +173,19 @@ class Store:
             yield
             self.checkpoint()
         finally:
-            self._unindexed = []
+            self._index.discard_pending()
             self._db.rollback()
 
     def checkpoint(self) -> None:
         """Inside a transaction: make what was added so far permanent."""
-        self._index()
+        self._index.flush()
         self._db.execute("COMMIT")
         self._db.execute("BEGIN IMMEDIATE")
 
-    def _index(self) -> None:
-        self._unindexed.sort()  # SQLite inserts several times faster in order
-        rows = json.dumps(self._unindexed)
-        self._db.execute("INSERT OR IGNORE INTO grams SELECT value FROM json_each(?)", (rows,))
-        self._unindexed = []
-
     def add(self, hash: str, reading: Reading) -> None:
         execute = self._db.execute
-        for row in execute("SELECT * FROM texts WHERE hash = ?", (hash,)).fetchall():
-            self.remove(Text(*row))
+        failures = execute("SELECT * FROM texts WHERE hash = ?", (hash,)).fetchall()
+        self.remove([Text(*row) for row in failures])
         last = execute("SELECT base + length FROM texts ORDER BY id DESC LIMIT 1").fetchone()
         base = last[0] + 1 if last else 0
         values = (hash, *reading[:4], base, len(reading.words) // 4)
@@ -214,17 +194,15 @@ class Store:
         execute("INSERT INTO bodies VALUES (?, ?, ?, ?)", body)
         execute("INSERT INTO words VALUES (?, ?)", (id, reading.words))
         execute("DELETE FROM unfinished WHERE hash = ?", (hash,))
-        self._unindexed += words.grams(reading.words, base)
-        if len(self._unindexed) > _INDEX_BATCH:
-            self._index()
+        self._index.add(reading.words, base)
 
-    def remove(self, text: Text) -> None:
-        rows = json.dumps(words.grams(self.words(text), text.base))
-        self._db.execute(
-            "DELETE FROM grams WHERE gram IN (SELECT value FROM json_each(?))", (rows,)
-        )
+    def remove(self, texts: list[Text]) -> None:
         for table in ("texts", "bodies", "words"):
-            self._db.execute(f"DELETE FROM {table} WHERE id = ?", (text.id,))
+            self._db.executemany(f"DELETE FROM {table} WHERE id = ?", [(t.id,) for t in texts])
+        if any(text.length for text in texts):
+            self._index.clear()
+            for text in self.texts().values():
+                self._index.add(self.words(text), text.base)
 
     def keep_unfinished(self, hash: str, pages: list[str]) -> None:
         self._db.execute("REPLACE INTO unfinished VALUES (?, ?)", (hash, json.dumps(pages)))

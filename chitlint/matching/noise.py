@@ -72,7 +72,8 @@ def interruption(text: str, done: int, start: int, resume: int, *, brief: bool) 
     turns_page = PAGE_BREAK in text[done:resume]
     labelled = bool(_CAPTION.match(skipped) or _FOOTNOTE.match(skipped))
     has_caption = bool(_CAPTION.search(skipped))
-    if brief and len(lines[-1]) > 40 and re.search(r" [a-z]+,?\Z", lines[-1]):
+    unfinished = len(lines[-1]) > 40 and re.search(r" [a-z]+,?\Z", lines[-1])
+    if brief and unfinished and not (labelled and PAGE_BREAK in text[resume - 300 : resume]):
         return False  # what follows goes on from the last of them
     if labelled and (turns_page or has_caption or not brief):
         return True

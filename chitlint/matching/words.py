@@ -95,16 +95,16 @@ def unpack(data: bytes) -> array[int]:
     return array("I", data)
 
 
-def grams(packed: bytes, base: int = 0) -> list[int]:
-    """Each n-gram that starts with a content word or ends with three, as a signed 64-bit number.
+def grams(packed: bytes, base: int = 0) -> array[int]:
+    """Each n-gram that starts with a content word or ends with three, as a 64-bit number.
 
-    Its upper half is the n-gram's hash and its lower half is *base* plus its position. A copy
+    Its upper half is a 30-bit hash and its lower half is *base* plus the position. A copy
     starts the same n-grams as its original, so indexing about half of them loses none. The
     arithmetic is on whole byte strings, since a loop over words would cost as much as PDFium.
     """
     count = len(packed) // 4 - GRAM + 1
     if count < 1:
-        return []
+        return array("q")
     size, flags = 4 * count, packed[::4].translate(_IS_ODD)
     hashes, ending = int.from_bytes(packed[:size]), -1
     for place, mixer in enumerate(_MIXERS, 1):
@@ -112,9 +112,9 @@ def grams(packed: bytes, base: int = 0) -> list[int]:
         ending &= int.from_bytes(flags[place : place + count])
     halves = array("I", bytes(2 * size))
     halves[0::2] = array("I", range(base, base + count))
-    halves[1::2] = array("I", hashes.to_bytes(size))
+    halves[1::2] = array("I", (hashes & int.from_bytes(b"\xff\xff\xff\x3f" * count)).to_bytes(size))
     chosen = (int.from_bytes(flags[:count]) | ending).to_bytes(count)
-    return list(compress(array("q", halves.tobytes()), chosen))
+    return array("q", list(compress(array("q", halves.tobytes()), chosen)))
 
 
 def positions(packed: bytes) -> dict[int, list[int]]:

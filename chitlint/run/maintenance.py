@@ -135,9 +135,7 @@ class Inventory:
             kept = linked | {hash for _, hash in stamps.values()}
             store.set_links(links)
             store.set_files(stamps)
-            for text in store.texts().values():
-                if text.hash not in kept:
-                    store.remove(text)
+            store.remove([text for text in store.texts().values() if text.hash not in kept])
         store.unlock()
 
     def status(self) -> list[dict[str, Any]]:

@@ -1,20 +1,24 @@
 """Hides the syntax that Pandoc has and CommonMark lacks, so that a CommonMark parser can be used.
 
-Each such construct is recorded as an Island and overwritten with letters of the same length. An
-island counts only if the parser then finds it in text, and not in code, a URL or an attribute.
+Each such construct in text, but not in code, a URL or an attribute, is recorded as an Island and
+overwritten with letters of the same length.
 The masked text is also ASCII, so the parser's byte offsets are character offsets.
 """
 
 from __future__ import annotations
 
 import re
+from functools import cache
 
 import pyromark
 
 CITATION, GROUP, MATHS, DISPLAY_MATHS, COMMENT, RAW, HIDDEN, INCLUDE, DIV, NOTE_OPEN = range(10)
 
-_KEY = r"@(?:\{((?:[^\s{}]|\{[^\s{}]*\})+)\}|([\w*](?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*))"
+_KEY = re.compile(
+    r"@(?:\{((?:[^\s{}]|\{[^\s{}]*\})+)\}|([\w*](?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*))"
+)
 _IN_PARAGRAPH = r"(?!\n[ \t>]*\n)"
+_GROUP = rf"\[(?:[^\[\]`$<\\\n]+|\\[^a-zA-Z]|{_IN_PARAGRAPH}\n)++\](?![({{])"
 _TRIGGER = re.compile(r"[\\`$<@\[\]{^]|:::")
 _BLOCK_TAGS = (
     "address|article|aside|blockquote|body|caption|center|col|colgroup|dd|details|div|dl|dt|"
@@ -24,13 +28,15 @@ _BLOCK_TAGS = (
 
 
 class Island:
-    __slots__ = ("kind", "start", "end", "text")
+    __slots__ = ("kind", "start", "end", "text", "keys")
 
     def __init__(self, kind: int, start: int, end: int, text: str = "") -> None:
         self.kind = kind
         self.start = start
         self.end = end
         self.text = text
+        #: For a citation: each key, its offset, and the end of its ``@key``.
+        self.keys: list[tuple[str, int, int]] = []
 
 
 class Masked:
@@ -105,7 +111,7 @@ class Masked:
         return at
 
     def _match(self, pattern: str, at: int) -> re.Match[str] | None:
-        return re.compile(pattern, re.S).match(self.source, at)
+        return _compiled(pattern).match(self.source, at)
 
     def _island(self, kind: int, start: int, end: int, text: str = "") -> int:
         self.islands.append(Island(kind, start, end, text))
@@ -156,27 +162,31 @@ class Masked:
         return None
 
     def _at_sign(self, at: int) -> int | None:
-        key = key_at(self.source, at)
+        key = _key_at(self.source, at)
         if key and self.source[at - 1 : at] == "*" and self._closes_emphasis(at - 1):
             return None
-        return self._island(CITATION, at, key[2], key[0]) if key else None
+        return self._citation(CITATION, at, key[2], [key]) if key else None
+
+    def _citation(self, kind: int, start: int, end: int, keys: list[tuple[str, int, int]]) -> int:
+        self._island(kind, start, end)
+        self.islands[-1].keys = keys
+        return end
 
     def _closes_emphasis(self, star: int) -> bool:
         before = self.source[self.source.rfind("\n", 0, star) + 1 : star].rstrip("*")
         return "*" in before and not before[-1].isspace()
 
     def _open_bracket(self, at: int) -> int | None:
-        if found := self._match(r"\[\^[^\]\s]+\]", at):
-            return found.end()
+        if self.source.startswith("[^", at) and (note := self._match(r"\[\^[^\]\s]+\]", at)):
+            return note.end()
         if self.source[at - 1 : at] == "!":
             return None
-        inside = rf"(?:\\[^a-zA-Z]|{_IN_PARAGRAPH}[^\[\]`$<\\])++"
-        found = self._match(rf"\[{inside}\](?![({{])", at)
-        if found and "@" in found[0] and keys_in(self.source, at, found.end()):
-            return self._island(GROUP, at, found.end())
+        found = self._match(_GROUP, at)
+        if found and (keys := _keys_in(self.source, at, found.end())):
+            return self._citation(GROUP, at, found.end(), keys)
         line_start = self.source.rfind("\n", 0, at) + 1
         if at - line_start < 4 and not self.source[line_start:at].strip():
-            definition = self._match(r"\[[^\]\n]+\]:[ \t]*\S+", at)
+            definition = self._match(r"""\[[^\]\n]+\]:[ \t]*\S+(?: +["'(][^\n]*)?""", at)
             return definition.end() if definition else None
         return None
 
@@ -225,18 +235,24 @@ _HANDLERS = {
 }
 
 
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """Compiled on first use, since most drafts need few of these patterns."""
+    return re.compile(pattern, re.S)
+
+
 def _ascii(text: str) -> str:
     if text.isascii():
         return text
     return re.sub(r"[^\x00-\x7f]", lambda char: "x" if char[0].isalnum() else "?", text)
 
 
-def key_at(text: str, at: int) -> tuple[str, int, int] | None:
+def _key_at(text: str, at: int) -> tuple[str, int, int] | None:
     """The key that the ``@`` at *at* starts, with its offset and the end of the citation."""
     before = text[max(0, at - 3) : at]
     if before[-1:].isalnum() or before[-1:] == "\\" or (before[-1:] == "." and before != "..."):
         return None
-    found = re.compile(_KEY).match(text, at)
+    found = _KEY.match(text, at)
     if not found:
         return None
     group = 1 if found[1] else 2
@@ -248,10 +264,10 @@ def key_at(text: str, at: int) -> tuple[str, int, int] | None:
     return None if key[0] == "*" else (key, start, end)
 
 
-def keys_in(text: str, start: int, end: int) -> list[tuple[str, int, int]]:
+def _keys_in(text: str, start: int, end: int) -> list[tuple[str, int, int]]:
     keys = []
     while (start := text.find("@", start, end)) >= 0:
-        key = key_at(text, start)
+        key = _key_at(text, start)
         start = key[2] if key else start + 1
         if key:
             keys.append(key)

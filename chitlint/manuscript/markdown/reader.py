@@ -151,9 +151,11 @@ class _Walk:
         self._script_end = -1
 
     def run(self) -> None:
+        if not self.wants_prose:  # islands are made only in text, so there is no need to parse
+            for island in reversed(self._islands):
+                self._island(island)
+            return
         events: Any = pyromark.events_with_range(self.masked.text, options=_OPTIONS)
-        if not self.wants_prose:  # no island is made inside code, so only text matters
-            events = [pair for pair in events if "Text" in pair[0]]
         for event, where in events:
             start, end = where["start"], where["end"]
             name, value = _unwrap(event)
@@ -166,7 +168,7 @@ class _Walk:
                 self._put("\n", end - 1, end)
             elif name == "Code":
                 self._put(OPAQUE, start, end)
-            elif name == "FootnoteReference" and self.wants_prose:
+            elif name == "FootnoteReference":
                 label = self.masked.source[start + 2 : end - 1]
                 self.prose.note(self._notes.setdefault(label, []), self.file, start, end)
         self._close()
@@ -174,7 +176,7 @@ class _Walk:
             self.reader.document.blocks += blocks
 
     def _put(self, text: str, start: int, end: int) -> None:
-        if self.wants_prose and (not self.reader.in_references or self.prose.kind == HEADING):
+        if not self.reader.in_references or self.prose.kind == HEADING:
             self.prose.add(text, self.file, start, end)
 
     def _close(self) -> None:
@@ -215,7 +217,7 @@ class _Walk:
             self.reader.in_references = title in _REFERENCE_LISTS
         elif tag == "Table":
             self.prose.kind = TABLE
-        elif tag == "Paragraph" and self.wants_prose and not self._outer:
+        elif tag == "Paragraph" and not self._outer:
             self.prose.kind = _paragraph_kind(source[start:end])
 
     def _end(self, tag: str, start: int, end: int) -> None:
@@ -238,7 +240,7 @@ class _Walk:
             self.prose.kind = PARAGRAPH
 
     def _link(self, first: int, start: int, end: int) -> None:
-        if not self.wants_prose or self.reader.in_references:
+        if self.reader.in_references:
             return
         written = self.masked.source[start:end]
         if written.endswith(")"):
@@ -265,7 +267,7 @@ class _Walk:
 
     def _copy(self, start: int, end: int) -> None:
         start = max(start, self._done)
-        if start >= end or not self.wants_prose:
+        if start >= end:
             return
         source = self.masked.source
         # Brackets end an inline note; a pair of ^ or ~ marks a superscript or a subscript.
@@ -323,14 +325,14 @@ class _Walk:
         source, start, end = self.masked.source, island.start, island.end
         narrative = island.kind == masking.CITATION
         citations = []
-        for key, first, last in masking.keys_in(source, start, end):
+        for key, first, last in island.keys:
             if key in self.masked.examples or self.reader.is_cross_reference(key):
                 continue
             citation = Citation(key, self.file, self.offset + first, self.offset + first + len(key))
             if ":" in key and key.partition(":")[0].lower() in _SELF_RESOLVING:
                 citation.doubt = "it is an identifier that the build resolves"
             citation.bracketed = not narrative
-            if not narrative:
+            if not narrative and self.wants_prose:
                 before = source[start + 1 : source.rindex("@", start, first)]
                 citation.prefix = before.rpartition(";")[2].strip(" \n->")
                 citation.locator = source[last : end - 1].partition(";")[0].strip(" \n,{}")

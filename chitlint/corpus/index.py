@@ -1,0 +1,73 @@
+"""The n-gram index: a few sorted arrays of ``matching.words.grams``, kept as blobs.
+
+A row for each n-gram would be simpler, but inserting those costs half as much as reading the PDFs.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+
+from chitlint.matching import words
+
+#: Of an n-gram that is more common than this, only a segment's first occurrences are looked at.
+_MOST_POSTINGS = 12
+#: Segments are merged up to this many bytes, which bounds the memory that a merge takes.
+_LARGEST = 32 << 20
+#: Each segment is at least this many times as large as the next, so there are few.
+_RATIO = 4
+
+
+class Index:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        # Read as doubles the numbers keep their order, and Python sorts floats much faster.
+        self._pending: list[float] = []
+        self._segments: list[memoryview] | None = None
+
+    def add(self, packed: bytes, base: int) -> None:
+        self._pending += sorted(array("d", words.grams(packed, base).tobytes()))
+        if 8 * len(self._pending) > _LARGEST // 2:
+            self.flush()
+
+    def flush(self) -> None:
+        """Write what was added, merged with any small segments before it."""
+        values, self._pending = self._pending, []
+        if not values:
+            return
+        execute = self._db.execute
+        for id, size in execute("SELECT id, length(data) FROM grams ORDER BY id DESC").fetchall():
+            if size > _RATIO * 8 * len(values) or size + 8 * len(values) > _LARGEST:
+                break
+            values += array(
+                "d", execute("SELECT data FROM grams WHERE id = ?", (id,)).fetchone()[0]
+            )
+            execute("DELETE FROM grams WHERE id = ?", (id,))
+        values.sort()
+        execute("INSERT INTO grams VALUES (NULL, ?)", (array("d", values).tobytes(),))
+        self._segments = None
+
+    def discard_pending(self) -> None:
+        self._pending = []
+
+    def clear(self) -> None:
+        self._db.execute("DELETE FROM grams")
+        self._pending, self._segments = [], None
+
+    def find(self, hashes: Iterable[int]) -> Iterator[tuple[int, int]]:
+        """(hash, position among all words) for each occurrence."""
+        if self._segments is None:
+            rows = self._db.execute("SELECT data FROM grams ORDER BY id")
+            self._segments = [memoryview(data).cast("q") for (data,) in rows]
+        ordered = sorted(hashes)
+        for segment in self._segments:
+            at, size = 0, len(segment)
+            for hash in ordered:
+                at = bisect_left(segment, hash << 32, at)
+                if at < size and segment[at] >> 32 == hash:
+                    for gram in segment[at : at + _MOST_POSTINGS]:
+                        if gram >> 32 != hash:
+                            break
+                        yield hash, gram & 0xFFFFFFFF

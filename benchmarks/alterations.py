@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 
 _REPLACEMENTS = "larger often rarely several other recent system showed".split()
-_UNITS = {"mg": "μg", "μg": "mg", "µg": "g", "g": "kg", "mm": "cm", "cm": "mm", "m": "km", "km": "m",
-          "ml": "μl", "mL": "L", "mM": "mm", "min": "h", "h": "min", "years": "months",
+_UNITS = {"mg": "μg", "μg": "mg", "µg": "g", "g": "kg", "mm": "cm", "cm": "mm", "m": "km",
+          "km": "m", "ml": "μl", "mL": "L", "mM": "mm", "min": "h", "h": "min", "years": "months",
           "days": "weeks", "%": "‰"}  # fmt: skip
 
 

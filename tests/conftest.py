@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from support import SHARED, Repo
+from support import CHECKOUT, SHARED, Repo
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -50,3 +50,17 @@ def shared():
 @pytest.fixture(scope="session")
 def sarif_schema(shared):
     return json.loads((shared / "schemas/sarif-2.1.0.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def clone(tmp_path_factory):
+    """A clone of this repository, with any uncommitted work committed on top."""
+    if not (CHECKOUT / ".git").exists():
+        pytest.skip("this copy of chitlint is not a Git repository")
+    clone = Repo(tmp_path_factory.mktemp("chitlint"))
+    clone.git("clone", "-q", CHECKOUT.as_uri(), ".")
+    clone.git("rm", "-rq", ".")
+    for name in Repo(CHECKOUT).git("ls-files", "-zco", "--exclude-standard").split("\0"):
+        if (CHECKOUT / name).is_file():
+            clone.write({name: (CHECKOUT / name).read_bytes()})
+    return clone.commit()

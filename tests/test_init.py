@@ -48,3 +48,19 @@ def test_it_runs_the_gate_and_writes_a_way_out_only_when_told_to(repo):
     assert (repo.root / ".chitlint.yaml").read_text().startswith(settings)
     assert repo.check("gate").code == 0
     assert repo.write({"a.md": markdown("[@yes]")}).check("gate").code == 1
+
+
+def test_github_workflows_are_written_with_the_action_pinned(repo):
+    repo.write({".github/workflows/chitlint-push.yml": "mine"})
+    repo.run(
+        "chitlint",
+        "init",
+        "--github",
+        "--repo",
+        "https://github.com/example/chitlint.git",
+        "--rev",
+        "abc123",
+    )
+    workflow = YAML(typ="safe").load(repo.root / ".github/workflows/chitlint.yml")
+    assert workflow["jobs"]["chitlint"]["steps"][-1] == {"uses": "example/chitlint@abc123"}
+    assert (repo.root / ".github/workflows/chitlint-push.yml").read_text() == "mine"

@@ -4,24 +4,9 @@ import shutil
 import subprocess
 import sys
 
-import pytest
-from support import CHECKOUT, Repo
+from support import CHECKOUT
 
 FAULTS = ("warning[misquoted]", "warning[copied-text]", "warning[unsupported-text]")
-
-
-@pytest.fixture(scope="module")
-def clone(tmp_path_factory):
-    """A clone of this repository, with any uncommitted work committed on top."""
-    if not (CHECKOUT / ".git").exists():
-        pytest.skip("this copy of chitlint is not a Git repository")
-    clone = Repo(tmp_path_factory.mktemp("chitlint"))
-    clone.git("clone", "-q", CHECKOUT.as_uri(), ".")
-    clone.git("rm", "-rq", ".")
-    for name in Repo(CHECKOUT).git("ls-files", "-zco", "--exclude-standard").split("\0"):
-        if (CHECKOUT / name).is_file():
-            clone.write({name: (CHECKOUT / name).read_bytes()})
-    return clone.commit()
 
 
 def test_commits_through_the_real_pre_commit(repo, clone, tmp_path, monkeypatch):
@@ -47,13 +32,24 @@ def test_commits_through_the_real_pre_commit(repo, clone, tmp_path, monkeypatch)
     assert "page 2 (printed 212): lowered the afternoon peak by 3.5" in passed.text
     assert repo.git("status", "--porcelain") == ""
 
+    again = commit(
+        {
+            "paper.tex": paper.replace("pools2012", "pools2021").replace(
+                "small pools f", "big pools f"
+            )
+        }
+    )
+    assert again.code == 0 and "[-small-] {+big+}" in again.text
+    assert "5.3" not in again.text and "1 new, 1 persisting" in again.text
+    assert "5.3" in repo.run("pre-commit", "run", "--all-files").text
+
     renamed = commit({"refs.bib": refs.replace("canopy2019,", "canopy2020,")})
     assert renamed.code == 1 and "`canopy2019` is not in refs.bib" in renamed.text
 
     (repo.root / "refs.bib").unlink()
     deleted = commit({})
     assert deleted.code == 1 and "unreadable-bibliography" in deleted.text
-    assert repo.git("rev-list", "--count", "HEAD") == "1"
+    assert repo.git("rev-list", "--count", "HEAD") == "2"
 
     # More file names than pre-commit would pass in one call.
     many = {f"{'d' * 200}/{n}.md": "Plain text." for n in range(700)}
@@ -74,6 +70,10 @@ def test_the_wheel_runs_the_example_outside_the_checkout(folder, clone, tmp_path
     assert folder.run(environment / "bin/chitlint-digest").code == 0
     assert not list(environment.glob("lib/*/site-packages/hooks"))
     # With no repository to point at, init falls back on the installed commands.
-    folder.run(environment / "bin/chitlint", "init")
+    folder.run(environment / "bin/chitlint", "init", "--github")
+    assert (folder.root / ".github/workflows/chitlint.yml").exists()
+    assert (
+        "<style>:root" in folder.run(environment / "bin/chitlint", "gate", "--format", "html").out
+    )
     assert "repo: local" in (folder.root / ".pre-commit-config.yaml").read_text()
     assert folder.run("pre-commit", "validate-config", ".pre-commit-config.yaml").code == 0

@@ -98,7 +98,7 @@ def test_identical_findings_get_distinct_ids_that_survive_a_reflow(folder):
 
 def test_a_bug_in_a_check_is_reported_and_only_the_gate_fails(example, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "from chitlint.run import identity\nidentity.assign = lambda findings: 1 / 0\n"
+        "from chitlint.run import identity\nidentity.assign = lambda *arguments: 1 / 0\n"
     )
     for hook, code in (("verbatim", 0), ("gate", 2)):
         outcome = example.run(

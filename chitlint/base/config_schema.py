@@ -44,6 +44,12 @@ def _seconds(value: Any) -> float:
     return seconds
 
 
+def _boolean(value: Any) -> bool:
+    if value not in ("true", "false"):
+        raise ValueError("true or false")
+    return bool(value == "true")
+
+
 KEYS: dict[str, Callable[[Any], Any]] = {
     "version": _version,
     "drafts": _strings,
@@ -56,6 +62,7 @@ KEYS: dict[str, Callable[[Any], Any]] = {
     "dossiers": _mapping,
     "own-work": _strings,
     "sync-budget": _seconds,
+    "public-excerpts": _boolean,
 }
 
 

@@ -45,8 +45,10 @@ class Files:
     #: Keeps the cached readings of another revision apart from the work tree's.
     revision = ""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, *, confined: bool = False) -> None:
         self.root = root
+        #: Whether drafts are untrusted, and so may read nothing outside the work tree.
+        self.confined = confined
         self.in_git = os.path.exists(os.path.join(root, ".git"))
         self._tracked: list[str] | None = None
         self._walks: dict[str, list[str]] = {}
@@ -68,7 +70,31 @@ class Files:
         return self.relative(name) if os.path.isabs(name) else join(folder, name)
 
     def is_file(self, path: str) -> bool:
-        return os.path.isfile(self.absolute(path))
+        place = self.absolute(path)
+        if self.confined:
+            parts = os.path.relpath(os.path.realpath(place), os.path.realpath(self.root)).split(
+                os.sep
+            )
+            if parts[0] == ".." or ".git" in parts:
+                return False
+        return os.path.isfile(place)
+
+    def exists(self, path: str) -> bool:
+        """Like ``is_file``, but true of a dangling link too, such as git-annex leaves."""
+        place = self.absolute(path)
+        return os.path.lexists(place) and not os.path.isdir(place)
+
+    def differs(self, path: str) -> bool:
+        """Whether the work tree's file may be another than this one."""
+        return False
+
+    def is_later(self, path: str) -> bool:
+        """Whether the file came only after this state of the project."""
+        return False
+
+    def on_disk(self, path: str) -> str:
+        """Where another program can open the file."""
+        return self.absolute(path)
 
     def read(self, path: str) -> bytes:
         if not self.is_file(path):

@@ -4,13 +4,20 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from typing import Any
 
     from chitlint.base.errors import Problem
 
+    #: From the counts before and after, and every finding of both with its state.
+    Progress = Callable[
+        [dict[str, int], dict[str, int], list["Finding"]], tuple[dict[str, Any], str]
+    ]
+
 ERROR, WARNING, NOTE = "error", "warning", "note"
 LEVELS = (ERROR, WARNING)
+#: A finding's state against a baseline.
+NEW, PERSISTING, RESOLVED, UNVERIFIED = "new", "persisting", "resolved", "unverified"
 
 
 class Rule:
@@ -41,6 +48,16 @@ class Place:
         self.lines = lines
 
 
+class Spot:
+    """A stretch of a PDF page's text, from which a picture can be made."""
+
+    def __init__(self, file: str, page: int, start: int, end: int) -> None:
+        self.file = file
+        self.page = page
+        self.start = start
+        self.end = end
+
+
 class Evidence:
     """A source's own words.
 
@@ -48,7 +65,7 @@ class Evidence:
     ``source`` (only there) and ``draft`` (only there).
     """
 
-    __slots__ = ("source", "path", "pages", "printed", "text", "difference")
+    __slots__ = ("source", "path", "pages", "printed", "text", "difference", "spot")
 
     def __init__(
         self,
@@ -65,6 +82,7 @@ class Evidence:
         self.printed = printed
         self.text = text
         self.difference = difference
+        self.spot: Spot | None = None
 
     def where(self) -> str:
         """For example ``roe2020, pages 3-4 (printed 211-212)``."""
@@ -111,26 +129,44 @@ class Finding:
         #: Set by the engine: *content* is the part of *id* that survives renaming the file.
         self.id = ""
         self.content = ""
+        #: A hash of the paragraph around it, which tells identical findings apart.
+        self.context = ""
+        self.state = ""
 
 
 class NotChecked:
-    """Something a check could not look at. A *blocking* one makes the gate fail closed."""
+    """Something a check could not look at. A *blocking* one makes the gate fail closed.
 
-    __slots__ = ("path", "line", "key", "reason", "blocking")
+    Its *extent* is ``file``, ``source`` (all that cites *key*) or ``place``.
+    """
+
+    __slots__ = ("path", "line", "key", "reason", "blocking", "extent")
 
     def __init__(
-        self, path: str, line: int | None, key: str | None, reason: str, *, blocking: bool = False
+        self,
+        path: str,
+        line: int | None,
+        key: str | None,
+        reason: str,
+        *,
+        blocking: bool = False,
+        extent: str = "source",
     ) -> None:
         self.path = path
         self.line = line
         self.key = key
         self.reason = reason
         self.blocking = blocking
+        self.extent = extent
 
     @classmethod
-    def of(cls, problem: Problem, *, blocking: bool = False) -> NotChecked:
+    def of(cls, problem: Problem, *, blocking: bool = False, extent: str = "file") -> NotChecked:
         reason = f"{problem.cause}. {problem.fix}"
-        return cls(problem.path, problem.line, None, reason, blocking=blocking)
+        return cls(problem.path, problem.line, None, reason, blocking=blocking, extent=extent)
+
+    def where(self) -> str:
+        place = f"{self.path}:{self.line}" if self.line else self.path
+        return f"{place} ({self.key})" if self.key else place
 
 
 class Match:
@@ -156,6 +192,8 @@ class Result:
         self.notes: list[Finding] = []
         #: Figures that add up over drafts.
         self.counts: dict[str, int] = {}
+        #: The names of the sources that could be read.
+        self.readable: set[str] = set()
         self.silenced: list[Finding] = []
 
     def count(self, name: str, amount: int = 1) -> None:

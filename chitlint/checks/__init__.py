@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from chitlint.base.findings import Result, Rule
+    from chitlint.base.findings import Progress, Result, Rule
     from chitlint.corpus.shelf import Shelf
     from chitlint.manuscript.document import Document
     from chitlint.project.library import Library
@@ -38,6 +38,13 @@ class Context:
         self.library = library
         #: The keys given with ``--source``.
         self.only = only
+        #: The project at the baseline commit, if there is one.
+        self.before: Project | None = None
+
+    def readable(self) -> set[str]:
+        """The keys in whose sources a miss means something."""
+        names = {source.name for source in self.shelf.sources(self.library) if not source.flaw}
+        return names.intersection(self.only) if self.only else names
 
 
 class Check:
@@ -52,6 +59,7 @@ class Check:
         advisory: bool = True,
         applies: Callable[[Context], bool] = lambda context: True,
         otherwise: str = "",
+        progress: Progress | None = None,
     ) -> None:
         self.rules = rules
         self.run = run
@@ -61,6 +69,8 @@ class Check:
         self.applies = applies
         #: What to say when it applies to no draft.
         self.otherwise = otherwise
+        #: What it has to add, as JSON fields and a sentence, when there is a baseline.
+        self.progress = progress
 
 
 def load(name: str) -> Check:

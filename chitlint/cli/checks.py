@@ -12,6 +12,12 @@ from chitlint.run.delivery import execute
 from chitlint.run.options import Options
 
 _PATHS = "With no PATH, every draft that Git tracks is checked."
+FORMAT = click.Option(
+    ["--format"], type=click.Choice(list(FORMATS)), default="text", show_default=True
+)
+OUTPUT = click.Option(
+    ["--output"], metavar="FILE", help="Write the report there, and print the text report."
+)
 
 
 def _command(name: str, names: tuple[str, ...], summary: str) -> click.Command:
@@ -27,13 +33,13 @@ def _command(name: str, names: tuple[str, ...], summary: str) -> click.Command:
             help="Use this bibliography in place of the draft's own. Repeatable.",
         ),
         click.Option(
-            ["--format"], type=click.Choice(list(FORMATS)), default="text", show_default=True
+            ["--baseline"],
+            metavar="REF|FILE.json",
+            help="Tell new findings from those at the merge base with REF, or in a saved report.",
         ),
-        click.Option(
-            ["--output"],
-            metavar="FILE",
-            help="Write the report there, and print the text report.",
-        ),
+        FORMAT,
+        OUTPUT,
+        click.Option(["--no-excerpts"], is_flag=True, help="Leave the sources' words out."),
     ]
     if name == "verbatim":
         text = "Compare with this source only. Repeatable."

@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from chitlint.base.findings import plural
 from chitlint.cli.common import bib_option, format_option, open_project, say, with_inventory
+from chitlint.project.project import find_root
 from chitlint.reports.json_report import dumps
+from chitlint.run import delivery
 from chitlint.run.delivery import emit
 
 if TYPE_CHECKING:
@@ -47,3 +50,33 @@ def status(bib: tuple[str, ...], format: str) -> int:
         return 0
 
     return with_inventory(open_project(bib), show)
+
+
+@corpus.command()
+@click.argument("file")
+@bib_option
+@click.option(
+    "--tracked-only", is_flag=True, help="Only sources that this repository itself holds."
+)
+def export(file: str, bib: tuple[str, ...], tracked_only: bool) -> int:
+    """Sync, and write the corpus to FILE. It holds the full text of every source."""
+
+    def write(inventory: Inventory) -> int:
+        data, count = inventory.export(tracked_only=tracked_only)
+        delivery.save(file, data)
+        say(f"Wrote {plural(count, 'source')} to {file}.")
+        return 0
+
+    return with_inventory(open_project(bib), write)
+
+
+@corpus.command("import")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+def import_(files: tuple[str, ...]) -> int:
+    """Merge exported corpora into this one. Text that is already here is kept."""
+    from chitlint.run.maintenance import import_corpus
+
+    for file in files:
+        added, had = import_corpus(find_root(), file)
+        say(f"{file}: {plural(added, 'source')} added, {had:,} already here.")
+    return 0

@@ -12,7 +12,6 @@ import click
 
 from chitlint.base import config, git
 from chitlint.base.decoding import decode
-from chitlint.base.errors import Problem, describe
 from chitlint.base.files import Files
 from chitlint.base.findings import ERROR, plural
 from chitlint.checks import REGISTRY
@@ -22,13 +21,15 @@ from chitlint.run import delivery, engine
 from chitlint.run.options import Options
 
 PRE_COMMIT = ".pre-commit-config.yaml"
+_WORKFLOWS = {"chitlint.yml": "pull-request.yml", "chitlint-push.yml": "push.yml"}
 
 
 @click.command()
 @click.option("--repo", metavar="URL", help="chitlint's Git repository. [default: as installed]")
 @click.option("--rev", metavar="REV", help="The tag or commit to pin. [default: as installed]")
 @click.option("--yes", is_flag=True, help="Allow the keys that the gate stops at today, unasked.")
-def init(repo: str | None, rev: str | None, yes: bool) -> int:
+@click.option("--github", is_flag=True, help="Also write the GitHub workflows.")
+def init(repo: str | None, rev: str | None, yes: bool, github: bool) -> int:
     """Add the hooks to .pre-commit-config.yaml, and try the gate."""
     files = Files(find_root())
     installed_repo, installed_rev = origin()
@@ -43,6 +44,8 @@ def init(repo: str | None, rev: str | None, yes: bool) -> int:
         say(f"Added the four hooks to {PRE_COMMIT}.")
         if not repo:
             say("They call the chitlint on your PATH. To let pre-commit install it, give --repo.")
+    if github:
+        _write_workflows(files, repo, rev)
     _try_gate(files, yes)
     say(
         "Next: run `pre-commit install`."
@@ -112,15 +115,26 @@ def _append(files: Files, path: str, key: str, lines: list[str]) -> None:
     text = yaml_edit.append(_text(files, path), path, key, lines)
     if files.is_file(path) and b"\r\n" in files.read(path):
         text = text.replace("\n", "\r\n")
-    save(files, path, text)
+    delivery.save(files.absolute(path), text.encode())
 
 
-def save(files: Files, path: str, text: str) -> None:
-    try:
-        delivery.write(files.absolute(path), text)
-    except OSError as error:
-        cause = f"it cannot be written ({describe(error)})"
-        raise Problem(path, cause, "Check its permissions.") from None
+def _write_workflows(files: Files, repo: str | None, rev: str | None) -> None:
+    from importlib import resources
+
+    on_github = re.search(r"github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", repo or "")
+    for name, template in _WORKFLOWS.items():
+        path = f".github/workflows/{name}"
+        if files.is_file(path):
+            say(f"{path} is already there, and was left as it is.")
+            continue
+        text = resources.files("chitlint.workflows").joinpath(template).read_text(encoding="utf-8")
+        if on_github and rev and re.fullmatch(r"[\w./-]+", rev):
+            text = re.sub(r"OWNER/chitlint@0+.*", f"{on_github[1]}@{rev}", text)
+        delivery.save(files.absolute(path), text.encode())
+        say(
+            f"Wrote {path}."
+            + ("" if on_github else " Fill in its `uses: OWNER/chitlint@...` line.")
+        )
 
 
 def _try_gate(files: Files, yes: bool) -> None:

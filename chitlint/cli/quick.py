@@ -25,6 +25,8 @@ def parse(arguments: list[str], *, hook: bool) -> Options | None:
             options.bib += (value,)
         elif flag == "--format" and value in FORMATS:
             options.format = value
+        elif flag == "--baseline":
+            options.baseline = value
         elif flag == "--output":
             options.output = value
         else:

@@ -60,6 +60,10 @@ class Ingest:
         text = self.texts.get(self.hashes.get(path, ""))
         return text.cause if text else self.causes.get(path, causes.PENDING)
 
+    @property
+    def time_left(self) -> float | None:
+        return None if self._deadline is None else max(0.0, self._deadline - time.monotonic())
+
     def lock(self) -> bool:
         return self.store.lock(_LOCK_WAIT if self._budget is None else 0)
 
@@ -102,7 +106,7 @@ class Ingest:
         return new
 
     def _hash(self, path: str) -> None:
-        place = self.files.absolute(path)
+        place = self.files.on_disk(path)
         try:
             status = os.stat(place)
             stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
@@ -115,7 +119,8 @@ class Ingest:
                     if not self._is_pointer(path, stream.read(400)):
                         stream.seek(0)
                         self.hashes[path] = hashlib.file_digest(stream, "sha256").hexdigest()
-                        self.stamps[path] = (stamp, self.hashes[path])
+                        if not self.files.differs(path):
+                            self.stamps[path] = (stamp, self.hashes[path])
         except FileNotFoundError:
             target = os.fsencode(os.readlink(place)) if os.path.islink(place) else b""
             if not self._is_pointer(path, b"/" + target):
@@ -136,12 +141,13 @@ class Ingest:
             if hash not in pdfs and not (self.read and self._out_of_time()):
                 from chitlint.corpus import plaintext
 
-                yield hash, plaintext.read(path, self.files.read(path))
+                with open(self.files.on_disk(path), "rb") as stream:
+                    yield hash, plaintext.read(path, stream.read())
         if pdfs and not (self.read and self._out_of_time()):
             from chitlint.corpus.workers import Job, read_all
 
             jobs = [
-                Job(h, self.files.absolute(p), self.store.unfinished(h)) for h, p in pdfs.items()
+                Job(h, self.files.on_disk(p), self.store.unfinished(h)) for h, p in pdfs.items()
             ]
             for job, reading in read_all(jobs, self._deadline):
                 if reading:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 import re
 import unicodedata
@@ -57,12 +56,11 @@ class Locator:
             self._by_name.setdefault(_name(path), []).append(path)
         self._stems = {posixpath.splitext(name)[0] for name in self._by_name}
         self._recorded = Counter(n for e in entries for n in set(map(_name, e.attachments)))
-        self._is_folder: dict[str, bool] = {}
 
     def leads(self, entry: Entry) -> Leads:
         if mapped := self.project.config.files.get(entry.key):
             path = self.files.locate("", mapped)
-            usable = self._exists(path) and suffix(path) in SUFFIXES
+            usable = self.files.exists(path) and suffix(path) in SUFFIXES
             return Leads([path]) if usable else Leads([], recorded=path)
         named = self._named(entry)
         if not entry.attachments and not named:
@@ -111,15 +109,10 @@ class Locator:
         for folder, name in places:
             path = self.files.locate(folder, name)
             for spelling in dict.fromkeys([path, *_unicode_forms(path)]):
-                if self._exists(spelling):
+                if self.files.exists(spelling):
                     return spelling
         same_name = self._by_name.get(_name(recorded), [])
         return next((path for path in same_name if stored and path.endswith(stored[1])), "")
-
-    def _exists(self, path: str) -> bool:
-        """A dangling link counts: git-annex leaves one, and the message should say so."""
-        place = self.files.absolute(path)
-        return os.path.lexists(place) and not os.path.isdir(place)
 
 
 def _unicode_forms(path: str) -> list[str]:

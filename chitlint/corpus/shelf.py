@@ -44,10 +44,14 @@ def open_shelf(
     project: Project,
     reading: list[tuple[Document, Library]],
     budget: float | None,
-    progress: Progress = no_progress,
+    beside: Shelf | None = None,
 ) -> Shelf:
-    """Sync the sources of these drafts' libraries, the cited ones first."""
-    shelf = Shelf(project, Store(project.files.root), budget, progress)
+    """Sync the sources of these drafts' libraries, the cited ones first.
+
+    A baseline's shelf stands *beside* the current one, and shares its corpus and its time.
+    """
+    store = beside.store if beside else Store(project.files.root)
+    shelf = Shelf(project, store, beside.ingest.time_left if beside else budget)
     cited = [library.entry(c.key) for document, library in reading for c in document.citations]
     others = [entry for _, library in reading for entry in library.entries.values()]
     shelf.stock([*filter(None, cited), *others], [document for document, _ in reading])
@@ -92,9 +96,7 @@ class Shelf:
         for gram, row, at in self.store.postings(grams, [source.row for source in by_id.values()]):
             yield gram, by_id[row.id], at
 
-    def stock(
-        self, entries: list[Entry], documents: list[Document], *, record: bool = True
-    ) -> None:
+    def stock(self, entries: list[Entry], documents: list[Document]) -> None:
         """Find and read the sources of *entries*, in their order."""
         entries = list(dict.fromkeys(entries))
         locator = Locator(self.project, entries, {p for d in documents for p in d.whole.files})
@@ -118,7 +120,7 @@ class Shelf:
                     self._holdings[entry] = holding
             used = {holding.path for holding in self._holdings.values()}
             self.unclaimed = [path for path in loose if path not in used]
-            if record:
+            if not self.project.files.revision:
                 self._record(links)
         finally:
             self.store.unlock()
@@ -160,6 +162,7 @@ class Shelf:
             Source(self.store, text, link.path, entry)
             for link in known.links(entry)
             if (text := self.ingest.texts.get(link.hash))
+            and not self.project.files.is_later(link.path)
             and not self.project.files.is_file(link.path)
         ]
         if kept and (suffix(kept[0].path) == ".pdf" or not leads.fallback):
@@ -177,8 +180,13 @@ class Shelf:
         """Only a readable main file makes a source: a supplement alone cannot speak for it."""
         if not self.ingest.text(paths[0]):
             return Holding([], self.ingest.cause(paths[0]), paths[0], how)
+        files = self.project.files
         texts = ((path, self.ingest.text(path)) for path in paths)
-        sources = [Source(self.store, text, path, entry) for path, text in texts if text]
+        sources = [
+            Source(self.store, text, path, entry, files.absolute(path))
+            for path, text in texts
+            if text
+        ]
         return Holding(sources, "", paths[0], how)
 
     def _record(self, before: list[Link]) -> None:

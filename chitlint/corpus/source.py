@@ -8,20 +8,23 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from chitlint.base.findings import Evidence
+from chitlint.base.findings import Evidence, Spot
 from chitlint.corpus import causes
 from chitlint.corpus.reading import body_pages
 from chitlint.corpus.store import Store, Text
 from chitlint.library.entries import Entry
 from chitlint.matching import language, words
-from chitlint.matching.text import SourceText
+from chitlint.matching.text import PAGE_BREAK, SourceText
 
 
 class Source:
     """Its text is loaded when first needed. One that a draft links to has no entry."""
 
-    def __init__(self, store: Store, row: Text, path: str, entry: Entry | None) -> None:
+    def __init__(
+        self, store: Store, row: Text, path: str, entry: Entry | None, file: str = ""
+    ) -> None:
         self._store = store
+        self._file = file
         self.row = row
         self.entry = entry
         self.path = shown(path)
@@ -80,7 +83,11 @@ class Source:
     ) -> Evidence:
         pages = self.text.pages(start, end)
         text = self.text.excerpt(start, end) if text is None else text
-        return Evidence(self.name, self.path, pages, self.printed(pages), text, changes)
+        evidence = Evidence(self.name, self.path, pages, self.printed(pages), text, changes)
+        if self._file and self.row.reader == "pdfium":
+            top = self.text.text.rfind(PAGE_BREAK, 0, start) + 1
+            evidence.spot = Spot(self._file, pages[0], start - top, end - top)
+        return evidence
 
 
 def shown(path: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from chitlint import __version__
-from chitlint.base.findings import LEVELS
+from chitlint.base.findings import LEVELS, NEW, PERSISTING, RESOLVED, UNVERIFIED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,14 @@ def render(report: Report) -> str:
     sections = report.sections
     findings = [finding(section.name, f) for section in sections for f in section.findings]
     not_checked = [
-        {"check": s.name, "path": n.path, "line": n.line, "key": n.key, "reason": n.reason}
+        {
+            "check": s.name,
+            "path": n.path,
+            "line": n.line,
+            "key": n.key,
+            "reason": n.reason,
+            "extent": n.extent,
+        }
         for s in sections
         for n in s.not_checked
     ]
@@ -31,6 +38,11 @@ def render(report: Report) -> str:
         **({"notice": report.notice} if report.notice else {}),
         "findings": findings,
         "not_checked": not_checked,
+        **{
+            state: [finding(s.name, item) for s in sections for item in s.gone().get(state, [])]
+            for state in (RESOLVED, UNVERIFIED)
+            if report.baseline
+        },
         "notes": [finding(s.name, note) for s in sections for note in s.notes],
         "matches": [
             {"check": s.name, **_place(m.place), "key": m.evidence.source, **_pages(m.evidence)}
@@ -43,11 +55,18 @@ def render(report: Report) -> str:
             **{f"{level}s": sum(f["level"] == level for f in findings) for level in LEVELS},
             "not_checked": len(not_checked),
             "silenced": sum(section.silenced for section in sections),
+            **({"baseline": _baseline(report)} if report.baseline else {}),
             "remarks": report.remarks,
             "checks": {section.name: _summary(section) for section in sections},
         },
     }
     return dumps(data)
+
+
+def _baseline(report: Report) -> dict[str, Any]:
+    changes = [section.change()[0] for section in report.sections]
+    states = (NEW, PERSISTING, RESOLVED, UNVERIFIED)
+    return {"name": report.baseline, **{s: sum(c.get(s, 0) for c in changes) for s in states}}
 
 
 def dumps(data: Any) -> str:
@@ -68,7 +87,10 @@ def finding(check: str, item: Finding) -> dict[str, Any]:
         **_place(item.place),
         "message": item.message,
         "advice": item.advice.replace("\n", " "),
+        "text": _one_line(item.text),
         "content_id": item.content,
+        "context_id": item.context,
+        **({"baseline_state": item.state} if item.state else {}),
     }
     if item.keys or item.evidence:
         data["key"] = item.evidence.source if item.evidence else item.keys[0]
@@ -77,6 +99,11 @@ def finding(check: str, item: Finding) -> dict[str, Any]:
         if evidence.difference:
             data["difference"] = [{"in": kind, "text": text} for kind, text in evidence.difference]
     return data | item.details
+
+
+def _one_line(prose: str) -> str:
+    """Without the characters that stand for citations and the like."""
+    return " ".join(prose.translate(dict.fromkeys(range(0xFDD0, 0xFDF0))).split())
 
 
 def _place(place: Place) -> dict[str, Any]:
@@ -96,6 +123,9 @@ def _summary(section: Section) -> dict[str, Any]:
         "findings": len(section.findings),
         "not_checked": len(section.not_checked),
         "silenced": section.silenced,
+        **({"baseline": section.change()[0]} if section.comparison else {}),
+        "counts": section.counts,
+        "readable": sorted(section.readable),
     }
     if section.counts:
         data |= section.summarise(section.counts)[0]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from chitlint.base.findings import RESOLVED, UNVERIFIED
 from chitlint.reports.plain import defuse, shorten, visible
 
 TYPE_CHECKING = False
@@ -23,11 +24,9 @@ def escape(text: str) -> str:
 def render(report: Report) -> str:
     lines = head(report)
     for section in report.sections:
-        if section.findings or section.notes or section.not_checked:
-            lines += [f"## {section.name}", ""]
-        for item in (*section.findings, *section.notes):
-            lines += finding(item)
-        lines += gaps(section)
+        body = [line for item in section.findings + section.notes for line in finding(item)]
+        if body := body + gone(section) + gaps(section):
+            lines += [f"## {section.name}", "", *body]
     return defuse("\n".join(lines))
 
 
@@ -35,13 +34,15 @@ def head(report: Report) -> list[str]:
     lines = ["# chitlint report", ""]
     if report.notice:
         lines += [f"*{report.notice}*", ""]
+    if report.baseline:
+        lines += [f"Compared with {escape(report.baseline)}.", ""]
     lines += [f"- **{s.name}**: {escape(s.headline())}" for s in report.sections]
     return [*lines, *(f"- Note: {escape(note)}" for note in report.remarks), ""]
 
 
 def finding(item: Finding) -> list[str]:
-    place = item.place
-    lines = [f"### {item.level}: {item.rule.id} at {escape(place.path)}:{place.line}", ""]
+    place, state = item.place, f" ({item.state})" if item.state else ""
+    lines = [f"### {item.level}: {item.rule.id} at {escape(place.path)}:{place.line}{state}", ""]
     lines.append(f"- Problem: {escape(item.message)}")
     if marked := _marked(place):
         lines.append(f"- Draft: {escape(shorten(marked, 500))}")
@@ -55,13 +56,23 @@ def finding(item: Finding) -> list[str]:
     return [*lines, f"- Next: {escape(item.advice)}", ""]
 
 
+def gone(section: Section) -> list[str]:
+    lines = []
+    titles = {RESOLVED: "Resolved", UNVERIFIED: "No longer checkable, so not resolved"}
+    for state, findings in section.gone().items():
+        listed = [
+            f"- {f.rule.id} at {escape(f'{f.place.path}:{f.place.line}: {f.message}')}"
+            for f in findings
+        ]
+        lines += [f"### {titles[state]}", "", *listed, ""] if listed else []
+    return lines
+
+
 def gaps(section: Section) -> list[str]:
     lines = ["### Could not check", ""] if section.not_checked else []
     for group in section.grouped_gaps():
         lines.append(f"- Reason: {escape(group[0].reason)}")
-        for item in group:
-            place = f"{item.path}:{item.line}" if item.line else item.path
-            lines.append(f"  - At {escape(place + (f' ({item.key})' if item.key else ''))}")
+        lines += [f"  - At {escape(item.where())}" for item in group]
     return [*lines, ""] if lines else []
 
 

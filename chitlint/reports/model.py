@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from chitlint.base.findings import ERROR, LEVELS, plural
+from chitlint.base.findings import ERROR, LEVELS, NEW, PERSISTING, RESOLVED, UNVERIFIED, plural
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from chitlint.base.findings import Finding, NotChecked, Result, Rule
+    from chitlint.base.findings import Evidence, Finding, NotChecked, Progress, Result, Rule
+    from chitlint.reports.baseline import Comparison
 
     Summarise = Callable[[dict[str, int]], tuple[dict[str, Any], str]]
 
@@ -28,6 +29,7 @@ class Section:
         results: list[Result],
         summarise: Summarise,
         otherwise: str,
+        progress: Progress | None = None,
     ) -> None:
         self.name = name
         self.advisory = advisory
@@ -35,6 +37,9 @@ class Section:
         self.results = results
         self.summarise = summarise
         self.otherwise = otherwise
+        self.progress = progress
+        self.comparison: Comparison | None = None
+        self.readable = {name for result in results for name in result.readable}
         self.applies = any(result.applies for result in results)
         # A chapter that two roots include yields its findings twice; the worse one stands.
         found = sorted((f for r in results for f in r.findings), key=_order, reverse=True)
@@ -85,7 +90,32 @@ class Section:
         if self.silenced:
             parts.append(f"{self.silenced} silenced by comments")
         detail = self.summarise(self.counts)[1] if self.counts else ""
-        return ", ".join(parts) + (f" ({detail})" if detail else "")
+        return ", ".join(parts) + (f" ({detail})" if detail else "") + self.change()[1]
+
+    def gone(self) -> dict[str, list[Finding]]:
+        """The baseline's findings that this run lacks, by state."""
+        if not self.comparison:
+            return {}
+        return {RESOLVED: self.comparison.resolved, UNVERIFIED: self.comparison.unverified}
+
+    def change(self) -> tuple[dict[str, Any], str]:
+        """How it stands against the baseline, as JSON fields and the end of the headline."""
+        if not self.comparison:
+            return {}, ""
+        findings = self.findings + [finding for group in self.gone().values() for finding in group]
+        states = [finding.state for finding in findings]
+        data: dict[str, Any] = {s: states.count(s) for s in (NEW, PERSISTING, RESOLVED, UNVERIFIED)}
+        text = ", ".join(
+            f"{count} {state}" for state, count in data.items() if count or state == NEW
+        )
+        if self.progress and self.applies:
+            extra, remark = self.progress(self.comparison.before.counts, self.counts, findings)
+            return data | extra, f"; {text}; {remark}"
+        return data, f"; {text}" if findings else ""
+
+    def shown(self) -> list[Finding]:
+        """What a person is shown: all but the advice that the baseline had too."""
+        return [f for f in self.findings + self.notes if f.state != PERSISTING or f.level == ERROR]
 
     def grouped_gaps(self) -> list[list[NotChecked]]:
         """What could not be checked, one group for each reason."""
@@ -107,6 +137,21 @@ class Report:
         self.drafts = drafts
         #: On the run as a whole.
         self.remarks = remarks
+        #: What the findings were compared with, as the user named it.
+        self.baseline = ""
+        self.public_excerpts = True
+        #: For the HTML report: each draft file's text, and a PNG for some findings' ids.
+        self.texts: dict[str, str] = {}
+        self.pictures: dict[str, bytes] = {}
+
+    def evidenced(self) -> list[tuple[Finding, Evidence]]:
+        groups = (g for s in self.sections for g in (s.findings, s.notes, *s.gone().values()))
+        return [(finding, finding.evidence) for g in groups for finding in g if finding.evidence]
+
+    def drop_excerpts(self) -> None:
+        """Keep the sources' keys and pages, and none of their words."""
+        for _, evidence in self.evidenced():
+            evidence.text, evidence.difference, evidence.spot = "", (), None
 
     @property
     def exit_code(self) -> int:

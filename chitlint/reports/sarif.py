@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from chitlint import __version__
+from chitlint.base.findings import NEW, PERSISTING, RESOLVED
 from chitlint.reports.json_report import dumps
 from chitlint.reports.plain import difference, shorten, visible
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
+_STATES = {NEW: "new", PERSISTING: "unchanged", RESOLVED: "absent"}
 _UNRESERVED = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/"
 _ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
@@ -27,6 +29,8 @@ def render(report: Report) -> str:
 def log(report: Report) -> dict[str, Any]:
     sections = report.sections
     rules = {rule.id: _rule(rule, s.name) for s in sections for rule in s.rules}
+    findings = [f for s in sections for f in s.findings + s.gone().get(RESOLVED, [])]
+    rules |= {f.rule.id: _rule(f.rule, "earlier") for f in findings if f.rule.id not in rules}
     index = {name: position for position, name in enumerate(rules)}
     invocation = {
         "executionSuccessful": not any(n.blocking for s in sections for n in s.not_checked),
@@ -42,7 +46,7 @@ def log(report: Report) -> dict[str, Any]:
         },
         "columnKind": "unicodeCodePoints",
         "invocations": [invocation],
-        "results": [_result(f, index[f.rule.id]) for s in sections for f in s.findings],
+        "results": [_result(finding, index[finding.rule.id]) for finding in findings],
     }
     return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
 
@@ -84,6 +88,7 @@ def _result(finding: Finding, index: int) -> dict[str, Any]:
         "message": _message(describe(finding)),
         "locations": [_location(place.path, region)],
         "partialFingerprints": {"chitlint/v1": finding.id},
+        **({"baselineState": _STATES[finding.state]} if finding.state else {}),
     }
 
 

@@ -20,20 +20,24 @@ _MOST_NAMED = 6
 
 def render(report: Report, colour: bool = False) -> str:
     writer = _Writer(colour)
-    if report.notice and any(s.advisory and s.findings for s in report.sections):
+    if report.notice and any(s.advisory and s.shown() for s in report.sections):
         writer.lines += [report.notice, ""]
     for section in report.sections:
-        for finding in (*section.findings, *section.notes):
+        for finding in section.shown():
             writer.finding(finding)
+        writer.gone(section)
     told: set[str] = set()
     for section in report.sections:
         for group in section.grouped_gaps():
-            if not _is_total(section) and _place(group[0]) + group[0].reason not in told:
-                told.add(_place(group[0]) + group[0].reason)
+            if not _is_total(section) and group[0].where() + group[0].reason not in told:
+                told.add(group[0].where() + group[0].reason)
                 writer.gap(section.name, group)
     writer.lines += [f"note: {visible(note)}" for note in report.remarks]
     for section in report.sections:
         writer.summary(section)
+    if any(len(s.shown()) < len(s.findings) + len(s.notes) for s in report.sections):
+        hint = "`chitlint check` or `pre-commit run --all-files` lists them"
+        writer.lines.append(f"Persisting findings are not shown; {hint}.")
     return defuse("\n".join(writer.lines)) + "\n"
 
 
@@ -41,10 +45,6 @@ def _is_total(section: Section) -> bool:
     """Whether one cause kept the check from looking at anything, so that one line says it all."""
     looked = section.findings or section.matches or section.counts.get("sources")
     return bool(section.not_checked) and not looked and len(section.grouped_gaps()) == 1
-
-
-def _place(item: NotChecked) -> str:
-    return f"{item.path}:{item.line}" if item.line else item.path
 
 
 class _Writer:
@@ -64,7 +64,7 @@ class _Writer:
         arrow = self._paint("frame", f"{pad}-->")
         self.lines.append(f"{arrow} {visible(place.path)}:{place.line}:{place.column}")
         bar = self._paint("frame", f"{pad} |")
-        self.lines.append(bar)
+        self.lines += [bar] * bool(place.lines)
         for number, text, marker in _excerpt(place, WIDTH - len(pad) - 3):
             self.lines.append(f"{self._paint('frame', f'{number:>{len(pad)}} |')} {text}".rstrip())
             if marker.strip():
@@ -88,12 +88,22 @@ class _Writer:
         self.lines.append(f"{self._paint('frame', f'{pad} =')} {label}: {first}")
         self.lines += [" " * indent + line for line in rest]
 
+    def gone(self, section: Section) -> None:
+        for state, findings in section.gone().items():
+            for finding in findings[:_MOST_NAMED]:
+                was = f"{finding.message} (was at {finding.place.path}:{finding.place.line})"
+                self.lines.append(
+                    f"{self._paint('note', f'{state}[{finding.rule.id}]')}: {visible(was)}"
+                )
+            if len(findings) > _MOST_NAMED:
+                self.lines.append(f"and {len(findings) - _MOST_NAMED:,} more {state}")
+            self.lines += [""] * bool(findings)
+
     def gap(self, check: str, group: list[NotChecked]) -> None:
         label = self._paint("note", f"could not check[{check}]")
         self.lines.append(f"{label}: {visible(group[0].reason)}")
         for item in group[:_MOST_NAMED]:
-            key = f" ({item.key})" if item.key else ""
-            self.lines.append(f" {self._paint('frame', '-->')} {visible(_place(item) + key)}")
+            self.lines.append(f" {self._paint('frame', '-->')} {visible(item.where())}")
         if len(group) > _MOST_NAMED:
             self.lines.append(f"     and {len(group) - _MOST_NAMED:,} more")
         self.lines.append("")
@@ -102,11 +112,12 @@ class _Writer:
         text = section.headline()
         if _is_total(section):
             first, others = section.not_checked[0], len(section.not_checked) - 1
-            where = _place(first) + (f" ({first.key})" if first.key else "")
+            where = first.where()
             where += f" and {plural(others, 'other place')}" if others else ""
             detail = section.summarise(section.counts)[1] if section.counts else ""
             text = f"could not check {where}: {first.reason}"
             text += f" (Read: {detail}.)" if detail and not section.advisory else ""
+            text += section.change()[1]
         self.lines.append(f"{self._paint('strong', section.name + ':')} {visible(text)}")
 
 

@@ -7,8 +7,9 @@ import sys
 
 from chitlint import reports
 from chitlint.base import state
-from chitlint.base.errors import describe
+from chitlint.base.errors import Problem, describe
 from chitlint.base.files import Files
+from chitlint.base.findings import NEW, PERSISTING
 from chitlint.project.project import find_root
 from chitlint.reports.model import Report
 from chitlint.run import engine
@@ -17,6 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from chitlint.run.options import Options
 
+_MOST_PICTURES = 200
 _FILED = {"sarif": "sarif", "json": "json", "markdown": "md"}
 
 
@@ -28,19 +30,37 @@ def execute(options: Options) -> int:
         file_copies(report, files.root)
     except OSError as error:
         report.remarks.append(f"no reports were filed under {state.FOLDER}/ ({describe(error)})")
-    if options.output is None:
-        show(report, options.format)
+    if options.no_excerpts or (options.format in reports.PUBLIC and not report.public_excerpts):
+        report.drop_excerpts()
+    if deliver(report, options.format, options.output) or all(s.advisory for s in report.sections):
         return report.exit_code
-    show(report, "text")
+    return report.exit_code or 2
+
+
+def deliver(report: Report, format: str, output: str | None) -> bool:
+    """Print the report, or write it and print the text report. False if it cannot be written."""
+    if format == "html":
+        illustrate(report)
+    show(report, "text" if output else format)
     try:
-        write(options.output, reports.render(report, options.format))
-    except OSError as error:
-        fix = "Choose another place for --output."
-        print(
-            f"error: {options.output}: cannot write it ({describe(error)}). {fix}", file=sys.stderr
-        )
-        return report.exit_code or (0 if all(s.advisory for s in report.sections) else 2)
-    return report.exit_code
+        if output:
+            save(output, _encode(reports.render(report, format)))
+    except Problem as problem:
+        print(f"error: {problem}", file=sys.stderr)
+        return False
+    return True
+
+
+def illustrate(report: Report) -> None:
+    """Add pictures of the sources' pages, for new findings first."""
+    current = [
+        (f, e.spot) for f, e in report.evidenced() if e.spot and f.state in ("", NEW, PERSISTING)
+    ]
+    if chosen := sorted(current, key=lambda pair: pair[0].state == PERSISTING)[:_MOST_PICTURES]:
+        from chitlint.corpus import pictures
+
+        drawn = zip(chosen, pictures.draw([spot for _, spot in chosen]), strict=True)
+        report.pictures = {finding.id: picture for (finding, _), picture in drawn if picture}
 
 
 def file_copies(report: Report, root: str) -> None:
@@ -68,12 +88,17 @@ def _encode(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
-def write(path: str, text: str) -> None:
-    if os.path.exists(path) and (os.path.islink(path) or not os.path.isfile(path)):
-        with open(path, "wb") as stream:  # such as /dev/stdout, which cannot be replaced
-            stream.write(_encode(text))
-    else:
-        state.replace(path, _encode(text))
+def save(path: str, data: bytes) -> None:
+    """Write a file that the user named."""
+    try:
+        if os.path.exists(path) and (os.path.islink(path) or not os.path.isfile(path)):
+            with open(path, "wb") as stream:  # such as /dev/stdout, which cannot be replaced
+                stream.write(data)
+        else:
+            state.replace(path, data)
+    except OSError as error:
+        cause = f"it cannot be written ({describe(error)})"
+        raise Problem(path, cause, "Check the path and its permissions.") from None
 
 
 def show(report: Report, format: str) -> None:

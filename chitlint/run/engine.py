@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
 from chitlint import checks
+from chitlint.base import git
 from chitlint.base.errors import Problem
 from chitlint.base.files import Files
 from chitlint.base.findings import NotChecked, Result
@@ -13,6 +16,8 @@ from chitlint.run import crash, identity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from chitlint.corpus.shelf import Shelf
     from chitlint.run.options import Options
 
@@ -21,23 +26,48 @@ _NO_DRAFT = "no draft was found. chitlint reads the .tex, .md, .qmd and .Rmd fil
 
 def run(files: Files, options: Options) -> Report:
     """Never raises for bad input or a bug: either becomes "could not check"."""
-    try:
+
+    def attempt() -> Report:
         project = Project(files, [files.relative(path) for path in options.bib])
-        report, remarks = crash.surviving_damage(files.root, lambda: Run(project, options).report())
+        paths = [files.relative(path) for path in options.paths]
+        return Run(project, options, paths, options.checks).report()
+
+    try:
+        report, remarks = crash.surviving_damage(files.root, attempt)
         report.remarks += remarks
     except Exception as error:
         failure = _failed(".", crash.explain(error, files.root))
-        return Report([_section(name, [failure]) for name in options.checks], [], [])
+        return Report([section(name, [failure]) for name in options.checks], [], [])
     return report
 
 
+def section(name: str, results: list[Result]) -> Section:
+    check = checks.load(name)
+    otherwise = check.otherwise if results else _NO_DRAFT
+    return Section(
+        name, check.advisory, check.rules, results, check.summarise, otherwise, check.progress
+    )
+
+
 class Run:
-    def __init__(self, project: Project, options: Options) -> None:
+    """The checks *names* on one state of the project. A baseline's run goes *beside* another."""
+
+    def __init__(
+        self,
+        project: Project,
+        options: Options,
+        paths: list[str],
+        names: Sequence[str],
+        beside: Run | None = None,
+    ) -> None:
         self.project = project
         self.options = options
+        self.paths = paths
         self.remarks: list[str] = []
-        self._checks = {name: checks.load(name) for name in options.checks}
-        paths = [project.files.relative(path) for path in options.paths]
+        #: The project at the baseline, where that is a commit.
+        self.before: Project | None = None
+        self._beside = beside
+        self._checks = {name: checks.load(name) for name in names}
         prose = any(check.advisory for check in self._checks.values())
         self.selection = drafts.select(project, paths, prose=prose)
         self.contexts = [
@@ -47,15 +77,64 @@ class Run:
         self._shelf: Shelf | Problem | None = None
 
     def report(self) -> Report:
-        selection = self.selection
-        if selection.passed_over:
-            self.remarks.append(f"not drafts, so not checked: {', '.join(selection.passed_over)}")
-        sections = []
-        for name, check in self._checks.items():
-            results = [self._result(check, context) for context in self.contexts]
-            results += [_failed(problem.path, problem) for problem in selection.problems]
-            sections.append(_section(name, results))
-        return Report(sections, [document.path for document in selection.documents], self.remarks)
+        documents = self.selection.documents
+        if passed_over := self.selection.passed_over:
+            self.remarks.append(f"not drafts, so not checked: {', '.join(passed_over)}")
+        self._open_baseline()
+        sections = [section(name, self.results(name)) for name in self._checks]
+        report = Report(sections, [document.path for document in documents], self.remarks)
+        report.texts = {path: file.text for d in documents for path, file in d.files.items()}
+        report.public_excerpts = self.project.config.public_excerpts
+        try:
+            self._compare(report)
+        except Problem as problem:
+            self._no_baseline(problem)
+        return report
+
+    def results(self, name: str) -> list[Result]:
+        results = [self._result(self._checks[name], context) for context in self.contexts]
+        return results + [_failed(problem.path, problem) for problem in self.selection.problems]
+
+    def _open_baseline(self) -> None:
+        """A hook that Git runs for a commit compares with the last commit."""
+        files, ref = self.project.files, self.options.baseline
+        at_commit = not ref and self.options.hook and git.committing() and files.in_git
+        if not at_commit and (not ref or _is_saved_report(ref)):
+            return
+        from chitlint.base.revision import Revision, merge_base
+
+        try:
+            revision = Revision(files, merge_base(files, ref) if ref else "HEAD")
+        except Problem as problem:
+            if ref:  # else this is the first commit
+                self._no_baseline(problem)
+            return
+        given = self.project.given if self.options.bib else ()
+        try:
+            self.before = Project(revision, given)
+        except Problem:  # its configuration was broken
+            self.before = Project(revision, given, self.project.config)
+        for context in self.contexts:
+            context.before = self.before
+
+    def _no_baseline(self, problem: Problem) -> None:
+        self.remarks.append(
+            f"could not compare with the baseline, so every finding is shown. {problem}"
+        )
+
+    def _compare(self, report: Report) -> None:
+        ref = self.options.baseline
+        # At commit time the baseline serves only to keep old advice out of sight.
+        names = [s.name for s in report.sections if ref or (s.advisory and (s.findings or s.notes))]
+        if not names or not (self.before or (ref and _is_saved_report(ref))):
+            return
+        from chitlint.run import comparing
+
+        if self.before:
+            comparing.with_revision(self, report, names)
+        elif ref:
+            comparing.with_file(self, report, ref)
+        report.baseline = os.path.basename(ref) if ref and not self.before else ref or "HEAD"
 
     def _result(self, check: checks.Check, context: checks.Context) -> Result:
         document = context.document
@@ -64,12 +143,16 @@ class Run:
                 result = Result(document.path, applies=False)
             else:
                 if check.advisory:
-                    context.shelf = self._open_shelf()
+                    context.shelf = self.shelf()
                 result = check.run(context)
             if check.advisory:
-                unread = document.problems + (document.gaps if result.applies else [])
-                result.not_checked += map(NotChecked.of, unread)
-            identity.assign(result.findings + result.notes)
+                result.not_checked += [NotChecked.of(problem) for problem in document.problems]
+                if result.applies:
+                    result.not_checked += [
+                        NotChecked.of(gap, extent="place") for gap in document.gaps
+                    ]
+                    result.readable |= context.readable()
+            identity.assign(result.findings + result.notes, document)
             identity.silence(result, document)
         except Exception as error:
             if crash.is_damage(error):
@@ -77,7 +160,7 @@ class Run:
             return _failed(document.path, crash.explain(error, self.project.files.root))
         return result
 
-    def _open_shelf(self) -> Shelf:
+    def shelf(self) -> Shelf:
         """Bring the corpus up to date, once, and only if some check needs it."""
         if self._shelf is None:
             from chitlint.corpus import shelf
@@ -85,7 +168,8 @@ class Run:
             budget = self.project.config.sync_budget if self.options.hook else None
             reading = [(context.document, context.library) for context in self.contexts]
             try:
-                self._shelf = shelf.open_shelf(self.project, reading, budget)
+                beside = self._beside.shelf() if self._beside else None
+                self._shelf = shelf.open_shelf(self.project, reading, budget, beside)
                 self.remarks += self._shelf.notes
             except Exception as error:
                 if crash.is_damage(error):
@@ -96,13 +180,11 @@ class Run:
         return self._shelf
 
 
+def _is_saved_report(baseline: str) -> bool:
+    return baseline.lower().endswith(".json")
+
+
 def _failed(draft: str, problem: Problem) -> Result:
     result = Result(draft)
     result.not_checked.append(NotChecked.of(problem, blocking=True))
     return result
-
-
-def _section(name: str, results: list[Result]) -> Section:
-    check = checks.load(name)
-    otherwise = check.otherwise if results else _NO_DRAFT
-    return Section(name, check.advisory, check.rules, results, check.summarise, otherwise)

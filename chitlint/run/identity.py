@@ -11,14 +11,25 @@ if TYPE_CHECKING:
     from chitlint.manuscript.document import Document, Span
 
 
-def assign(findings: list[Finding]) -> None:
+def assign(findings: list[Finding], document: Document) -> None:
     """Give each an id made of its rule, file, keys and folded text, but never its line."""
     seen: dict[str, int] = {}
+    paragraphs: dict[tuple[str, int, int], str] = {}
     for finding in sorted(findings, key=lambda f: (f.place.path, f.place.line, f.place.column)):
         finding.content = _hash(finding.rule.id, *sorted(finding.keys), squash(finding.text))
         whole = _hash(finding.place.path, finding.content)
         seen[whole] = seen.get(whole, 0) + 1
         finding.id = f"{whole}:{seen[whole]}"
+        if file := document.files.get(finding.place.path):
+            first, last, lines = finding.place.line - 1, finding.place.end_line, file.lines
+            while first and lines[first - 1].strip():
+                first -= 1
+            while last < len(lines) and lines[last].strip():
+                last += 1
+            where = (file.path, first, last)
+            if where not in paragraphs:
+                paragraphs[where] = _hash(squash("".join(lines[first:last])))[:8]
+            finding.context = paragraphs[where]
 
 
 def _hash(*parts: str) -> str:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from typing import Any, NamedTuple
 
+from chitlint.base import state
 from chitlint.base.errors import Problem
 from chitlint.base.files import suffix
-from chitlint.corpus import causes, identifying
+from chitlint.corpus import causes, identifying, transfer
 from chitlint.corpus.ingest import Progress, no_progress
 from chitlint.corpus.shelf import Shelf
 from chitlint.corpus.source import Source, shown
@@ -16,10 +18,28 @@ from chitlint.library.bibliography import Bibliography
 from chitlint.library.entries import Entry, squash
 from chitlint.project import drafts
 from chitlint.project.project import Project
+from chitlint.run import crash
 
 
 class Locked(Exception):
     """Another process is writing the corpus."""
+
+
+def import_corpus(root: str, path: str) -> tuple[int, int]:
+    """Merge an exported corpus; give the numbers of sources added and already there."""
+
+    def attempt() -> tuple[int, int]:
+        store = Store(root)
+        if not store.on_disk:
+            raise Problem(state.FOLDER, "the corpus here cannot be written", "Remove the folder.")
+        if not store.lock(wait=60):
+            raise Problem(state.FOLDER, "another chitlint is writing the corpus", "Try again.")
+        try:
+            return transfer.merge(store, path)
+        finally:
+            store.close()
+
+    return crash.surviving_damage(root, attempt)[0]
 
 
 class Stale(NamedTuple):
@@ -137,6 +157,18 @@ class Inventory:
             store.set_files(stamps)
             store.remove([text for text in store.texts().values() if text.hash not in kept])
         store.unlock()
+
+    def export(self, *, tracked_only: bool) -> tuple[bytes, int]:
+        """With *tracked_only*, no text that a clone of this repository would not show anyway."""
+        files, store = self.project.files, self.shelf.store
+        if not tracked_only:
+            return transfer.export(store)
+        tracked = set(files.tracked() if files.in_git else ())
+        hashes = {
+            path: hash for path, (_, hash) in store.files().items()
+        } | self.shelf.ingest.hashes
+        public = (p for p in hashes if p in tracked and not os.path.islink(files.absolute(p)))
+        return transfer.export(store, {hashes[path] for path in public})
 
     def status(self) -> list[dict[str, Any]]:
         rows = []

@@ -14,6 +14,8 @@ class Options:
         source: tuple[str, ...] = (),
         format: str = "text",
         output: str | None = None,
+        baseline: str | None = None,
+        no_excerpts: bool = False,
         hook: bool = False,
     ) -> None:
         self.checks = checks
@@ -22,5 +24,7 @@ class Options:
         self.source = source
         self.format = format
         self.output = output
+        self.baseline = baseline
+        self.no_excerpts = no_excerpts
         #: A hook reads new sources only within the time budget.
         self.hook = hook

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from chitlint.base.findings import Result, plural
+from chitlint.base.findings import NEW, PERSISTING, RESOLVED, Finding, Result, plural
 from chitlint.checks import Check, Context
 from chitlint.checks.digest.judging import SHARES, Judge
 from chitlint.checks.digest.rules import RULES
@@ -36,4 +36,38 @@ def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
     return data, f"{plural(total, 'word')}: {listed}"
 
 
-CHECK = Check(RULES, run, summarise, applies=applies, otherwise="no draft is marked as a digest")
+def progress(
+    before: dict[str, int], after: dict[str, int], findings: list[Finding]
+) -> tuple[dict[str, Any], str]:
+    """It *fell* if there are fewer findings, none is new, and no more is unsupported."""
+    old, new = (summarise(counts)[0]["shares"] if counts else None for counts in (before, after))
+    states = [finding.state for finding in findings]
+    # With none new, no class can be larger.
+    fell = RESOLVED in states and NEW not in states
+    fell = fell and bool(old and new and new["unsupported"] <= old["unsupported"])
+    rules = {
+        side: {
+            rule.id: sum(f.rule.id == rule.id and f.state != other for f in group) for rule in RULES
+        }
+        for side, other, group in (
+            ("before", NEW, findings),
+            ("after", "", [f for f in findings if f.state in (NEW, PERSISTING)]),
+        )
+    }
+    data = {
+        "before": {"shares": old, "rules": rules["before"]},
+        "after": {"shares": new, "rules": rules["after"]},
+        "fell": fell,
+    }
+    was = f"unsupported was {old['unsupported']:.1%}; " if old else ""
+    return data, f"{was}fell: {'yes' if fell else 'no'}"
+
+
+CHECK = Check(
+    RULES,
+    run,
+    summarise,
+    applies=applies,
+    otherwise="no draft is marked as a digest",
+    progress=progress,
+)

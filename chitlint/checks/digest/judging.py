@@ -151,12 +151,10 @@ class Judge:
         if 2 * copied <= sum(len(change.draft) for change in near.changes):
             return False
         missing = [draft for _, draft in near.differing if draft]
-        dropped = [theirs for theirs, draft in near.differing if not draft]
-        what = "lacks" if missing else "also has"
-        listed = ", ".join(f"“{words}”" for words in (missing or dropped)[:5])
+        listed = ", ".join(f"“{words}”" for words in missing[:5])
         evidence = source.evidence(near.start, near.end, near.text, near.difference())
         message = f"most of this sentence is in {evidence.where()}"
-        message += f", which {what} {listed}" if listed else ", but not as it stands here"
+        message += f", which lacks {listed}" if listed else ", which has words that it leaves out"
         self._report(COPY_MISMATCH, run, span, message, evidence).details["missing"] = missing
         return True
 

@@ -21,10 +21,15 @@ def run(context: Context) -> Result:
         unread = problem.path in document.files and not document.files[problem.path].text
         matters = (unread or bool(document.citations)) and keys.is_built(context)
         result.not_checked.append(NotChecked.of(problem, blocking=matters))
-    result.not_checked += map(NotChecked.of, document.gaps)
+    result.not_checked += [NotChecked.of(gap, extent="place") for gap in document.gaps]
     unknown = keys.unknown(context)
     unexplained = bibliographies.check(context, unknown, result)
     result.findings += keys.findings(context, unexplained)
+    before, held = context.before, context.library.bibliographies
+    if before and (changed := [b for b in held if before.files.differs(b.path)]):
+        from chitlint.checks.gate import history
+
+        result.findings += history.check(context, before, changed)
     return result
 
 

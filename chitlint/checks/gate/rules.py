@@ -30,4 +30,16 @@ UNTRACKED = Rule(
     "A bibliography is on disk but not in Git, so the gate would fail in any other clone.",
     "Add it with `git add`.",
 )
-RULES = [UNKNOWN_KEY, UNREADABLE, DUPLICATE_KEY, UNTRACKED]
+CHANGED_ENTRY = Rule(
+    "changed-entry",
+    WARNING,
+    "A cited key now names a different work.",
+    "Check that every citation of the key still means this work.",
+)
+UNSOURCED_ENTRY = Rule(
+    "unsourced-entry",
+    WARNING,
+    "A new, cited entry has no source file, though most entries have one.",
+    "Make sure that the work exists, and add its PDF. An invented citation often has an entry.",
+)
+RULES = [UNKNOWN_KEY, UNREADABLE, DUPLICATE_KEY, UNTRACKED, CHANGED_ENTRY, UNSOURCED_ENTRY]

@@ -43,7 +43,7 @@ def run(context: Context) -> Result:
         reason = "a link is marked “verbatim”, but no quotation goes with it. Add the marks."
         place = block.place(start, end)
         result.count("unresolved")
-        result.not_checked.append(NotChecked(place.path, place.line, None, reason))
+        result.not_checked.append(NotChecked(place.path, place.line, None, reason, extent="place"))
     for key, quote in dossier.quotes(context.project, document):
         judge(Case(quote.text, quote.place, SURE, [_cited(key, "", context)]), context, result)
     return result

@@ -37,6 +37,7 @@ class Case(NamedTuple):
 
 def judge(case: Case, context: Context, result: Result) -> None:
     result.count("quotations")
+    result.readable.update(c.name for c in case.candidates if c.sources and not c.sources[0].flaw)
     doubt = ""
     for candidate in case.candidates:
         for source in candidate.sources:
@@ -81,7 +82,10 @@ def _matched(
 
 def _unresolved(case: Case, name: str, reason: str, result: Result) -> None:
     result.count("unresolved")
-    result.not_checked.append(NotChecked(case.place.path, case.place.line, name, reason))
+    extent = "place" if all(candidate.sources for candidate in case.candidates) else "source"
+    result.not_checked.append(
+        NotChecked(case.place.path, case.place.line, name, reason, extent=extent)
+    )
 
 
 def _elsewhere(case: Case, context: Context, result: Result) -> bool:

@@ -1,0 +1,78 @@
+"""Compares a check's findings with those of an earlier run."""
+
+from __future__ import annotations
+
+from chitlint.base.findings import NEW, PERSISTING, RESOLVED, UNVERIFIED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from chitlint.base.findings import Finding
+    from chitlint.reports.model import Section
+
+#: Ever looser ways of telling that two findings are one. The last follows text to another file.
+_KEYS: tuple[Callable[[Finding], tuple[str, ...]], ...] = (
+    lambda finding: (finding.content, finding.place.path, finding.context),
+    lambda finding: (finding.content, finding.context),
+    lambda finding: (finding.content, finding.place.path),
+    lambda finding: (finding.content,),
+)
+
+
+class Comparison:
+    """Sets the state of each finding on both sides.
+
+    *is_gone* says whether a finding's words have left the draft, where that can be known.
+    """
+
+    def __init__(
+        self, before: Section, after: Section, is_gone: Callable[[Finding], bool] = lambda _: False
+    ) -> None:
+        self.before = before
+        old, new = _unmatched(before.findings, after.findings)
+        for finding in after.findings:
+            finding.state = PERSISTING
+        for finding in new:
+            finding.state = NEW
+        for finding in old:
+            looked = not _is_unreadable(finding, after) and (
+                is_gone(finding) or not _lacks_source(finding, after)
+            )
+            finding.state = RESOLVED if looked else UNVERIFIED
+        self.resolved = [finding for finding in old if finding.state == RESOLVED]
+        #: Gone only because they can no longer be checked.
+        self.unverified = [finding for finding in old if finding.state == UNVERIFIED]
+        _, fresh = _unmatched(before.notes, after.notes)
+        for note in after.notes:
+            note.state = NEW if note in fresh else PERSISTING
+
+
+def _unmatched(old: list[Finding], new: list[Finding]) -> tuple[list[Finding], list[Finding]]:
+    for key in _KEYS:
+        waiting: dict[tuple[str, ...], list[Finding]] = {}
+        for finding in old:
+            waiting.setdefault(key(finding), []).append(finding)
+        left, taken = [], set()
+        for finding in new:
+            if candidates := waiting.get(key(finding)):
+                taken.add(candidates.pop(0))
+            else:
+                left.append(finding)
+        old, new = [finding for finding in old if finding not in taken], left
+    return old, new
+
+
+def _is_unreadable(finding: Finding, after: Section) -> bool:
+    """Whether its file, its bibliography, the configuration or the whole run failed."""
+    failed = [item for item in after.not_checked if item.extent == "file"]
+    return any(item.path == finding.place.path for item in failed) or bool(
+        failed and not after.counts
+    )
+
+
+def _lacks_source(finding: Finding, after: Section) -> bool:
+    keys = {finding.evidence.source} if finding.evidence else set(finding.keys)
+    if after.advisory:
+        return after.applies and not keys <= after.readable
+    return any(item.key in keys for item in after.not_checked)

@@ -1,0 +1,1 @@
+"""The workflows that ``chitlint init --github`` writes, installed as ``chitlint.workflows``."""

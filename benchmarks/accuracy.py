@@ -10,9 +10,10 @@ from collections import Counter
 from pathlib import Path
 
 import alterations
+import pan
 import papers
-
-FAILURES: list[str] = []
+import reuse
+import thresholds
 
 
 def outcome(said: dict) -> str:
@@ -38,7 +39,7 @@ def altered_quotations(kind: str, seed: int, most: int = 1_000) -> list[tuple[st
     return rng.sample(items, min(most, len(items)))
 
 
-def _row(label: str, items: list[tuple[str, str]], outcomes: list[str], right: str) -> None:
+def _row(label: str, items: list[tuple[str, str]], outcomes: list[str], right: str) -> list[str]:
     counts = Counter(outcomes)
     other = len(outcomes) - counts["match"] - counts["misquoted"]
     cells = [
@@ -46,23 +47,32 @@ def _row(label: str, items: list[tuple[str, str]], outcomes: list[str], right: s
     ]
     print(f"| {label} | {len(outcomes):,} | {' | '.join(cells)} |", flush=True)
     wrong = ((item, o) for item, o in zip(items, outcomes, strict=True) if o != right)
-    FAILURES.extend(f"{label}: {o}: {key}: {text}" for (key, text), o in wrong)
+    return [f"{label}: {o}: {key}: {text}" for (key, text), o in wrong]
 
 
-def quotation(folder: Path, seed: int) -> None:
-    print("| quotations | number | match | misquoted | neither |\n|---|---|---|---|---|")
+def quotation(folder: Path, seed: int, failures: list[str]) -> None:
+    papers.heading("quotations", "number", "match", "misquoted", "neither")
     for columns, name in ((1, "one column"), (2, "two columns")):
         keys = {key for key, paper in papers.manifest().items() if paper["columns"] == columns}
         items = [item for item in true_quotations() if item[0] in keys]
-        _row(f"true, {name}", items, quote(folder, items), "match")
+        failures += _row(f"true, {name}", items, quote(folder, items), "match")
     items = true_quotations(plain=False)
-    _row("true, with maths or superscripts flattened", items, quote(folder, items), "match")
+    failures += _row(
+        "true, with maths or superscripts flattened", items, quote(folder, items), "match"
+    )
     for kind in alterations.KINDS:
         items = altered_quotations(kind, seed)
-        _row(f"altered: {kind}", items, quote(folder, items), "misquoted")
+        failures += _row(f"altered: {kind}", items, quote(folder, items), "misquoted")
 
 
-PARTS = {"quotation": quotation}
+PARTS = {
+    "quotation": quotation,
+    "copies": reuse.copies,
+    "between": reuse.each_against_the_others,
+    "digest": reuse.digest,
+    "pan": pan.alignment,
+    "similarity": thresholds.similarity,
+}
 
 
 def main() -> int:
@@ -72,13 +82,13 @@ def main() -> int:
     parser.add_argument("--failures", type=Path, help="list each failure in this file")
     arguments = parser.parse_args()
     papers.require()
+    failures: list[str] = []
     with tempfile.TemporaryDirectory() as scratch:
-        folder = papers.library(Path(scratch))
+        folder = papers.library(Path(scratch, "papers"))
         for name in arguments.names or PARTS:
-            PARTS[name](folder, arguments.seed)
-            print()
+            PARTS[name](folder, arguments.seed, failures)
     if arguments.failures:
-        arguments.failures.write_text("".join(f"{failure}\n" for failure in FAILURES))
+        arguments.failures.write_text("".join(f"{failure}\n" for failure in failures))
     return 0
 
 

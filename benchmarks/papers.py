@@ -73,3 +73,14 @@ def check(folder: Path, name: str, items: list[str], *options: str, head: str = 
 def run(folder: Path, *arguments: str) -> Any:
     command = [str(Path(sys.executable).parent / "chitlint"), *arguments, "--format", "json"]
     return json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout)
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    """Start a Markdown table."""
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")

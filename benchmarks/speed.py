@@ -128,7 +128,33 @@ def check(work: Path) -> list[bool]:
     return results
 
 
-BENCHMARKS = {"gate": gate, "sync": sync, "check": check}
+def baseline(work: Path) -> list[bool]:
+    folder = work / "100"
+    generated.library(folder, 100)
+    edit = repository(folder, "draft.tex", generated.draft(15_000, 100, 100, latex=True))
+    identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org"]
+    subprocess.run(
+        ["git", *identity, "commit", "-qm", "Base", "--allow-empty"], cwd=folder, check=True
+    )
+    ours, plain = (chitlint("check", "--baseline", "HEAD"), folder), (chitlint("check"), folder)
+    return [race("check with --baseline REF / plain check", 2.2, ours, plain, before=edit)]
+
+
+def verbatim(work: Path) -> list[bool]:
+    small, large = work / "100", work / "1000"
+    for folder, count in ((small, 100), (large, 1_000)):
+        generated.library(folder, count)
+        repository(folder, "draft.tex", generated.draft(15_000, 100, 100, latex=True))
+    scan = chitlint("verbatim")
+    return [
+        race(
+            "warm verbatim, 15,000 words, 100 papers / bare start", 25, (scan, small), (BARE, small)
+        ),
+        race("the same with 1,000 papers / with 100", 2, (scan, large), (scan, small)),
+    ]
+
+
+BENCHMARKS = {f.__name__: f for f in (gate, sync, check, baseline, verbatim)}
 
 
 def main() -> int:

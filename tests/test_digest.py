@@ -122,3 +122,40 @@ def test_it_does_not_apply_to_other_drafts(folder):
     outcome = folder.write({**SOURCES, "a.md": markdown("Own words.")}).check("digest")
     assert outcome.summary("digest")["status"] == "not-applicable"
     assert "shares" not in outcome.summary("digest")
+
+
+def test_support_is_found_anywhere_in_a_long_source(folder):
+    filler = "Nothing of note happened on that day. " * 60
+    folder.write({**SOURCES, "pools.pdf": pdf(filler, f"{THREE} {TWO}", filler)})
+    claim = (
+        "Within an hour, exposed molluscs, crabs and snails flee small pools as temperature climbs"
+    )
+    outcome = folder.write({"a.md": markdown(f"{claim} [see @pools].", genre="digest")}).check(
+        "digest"
+    )
+    assert (outcome.rules, shares(outcome)) == ([], {"declared_own": 14})
+
+
+@pytest.mark.parametrize(
+    ("sentence", "said"),
+    [
+        ("Snails never left the unshaded pools within an hour of the peak.", "a negation differs"),
+        ("The peaks are plotted in Figure 3 for every pool.", "a number differs"),
+        (
+            "Tide pools are cut off from the sea, and so our committee recommends a long, costly and careful survey of every beach.",
+            "part of this sentence",
+        ),
+    ],
+)
+def test_a_changed_number_or_negation_and_a_half_copy_are_named(folder, sentence, said):
+    (finding,) = digest(folder, f"{sentence} [@pools]").findings
+    assert finding["rule"] == "copy-mismatch" and said in finding["message"]
+
+
+def test_an_abbreviation_may_end_a_sentence(folder):
+    first, second = "The mesh was from Invented Inc.", "Each pool was logged twice."
+    folder.write({**SOURCES, "pools.pdf": pdf(f"{first} Other words come between. {second}")})
+    outcome = folder.write({"a.md": markdown(f"{first} {second} [@pools]", genre="digest")}).check(
+        "digest"
+    )
+    assert (outcome.rules, shares(outcome)) == ([], {"copied": 11})

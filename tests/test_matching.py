@@ -28,6 +28,7 @@ def verdict(quotation, source):
         ("[They] govern[ed] the old harbour[]", TIDES),
         ("govern the [ancient] harbours", TIDES),
         ("govern the old [sic] harbours [emphasis added]", TIDES),
+        ("Les marées, écrit-il, règlent les ports", "Les marées règlent les ports"),
         ("govern / the old harbours", TIDES),
         ("The tides, as Lee showed, govern", TIDES),
         ("a well-known difficult effect", "a well\xad\nknown diﬃ\xad\ncult eﬀect"),

@@ -3,6 +3,7 @@
 import accuracy
 import papers
 import pytest
+import reuse
 
 
 @pytest.fixture(scope="module")
@@ -39,3 +40,10 @@ def test_every_paper_is_found_by_doi_or_title_alone(library, folder):
         assert {row["key"]: row["file"] for row in rows} == {
             key: f"pdfs/{n}.pdf" for n, key in enumerate(keys)
         }
+
+
+def test_copied_and_changed_passages_are_found(library):
+    failures = []
+    reuse.copies(library, 1, failures)
+    assert sum(line.startswith("copied") for line in failures) <= 10
+    assert sum(line.startswith("one word") for line in failures) <= 50

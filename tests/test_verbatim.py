@@ -71,6 +71,40 @@ def test_what_is_not_a_copy(folder, body):
     assert scan(folder, body).findings == []
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "After the gale young barnacles perished at twice the rate observed on sheltered rock nearby.",
+        "Young barnacles often died at about twice the rate seen on any sheltered rock nearby.",
+        "On sheltered rock nearby, after the storm, at twice the rate seen, young barnacles died.",
+    ],
+)
+def test_near_copies(folder, body):
+    (finding,) = scan(folder, f"We begin elsewhere. {body} That is all.").findings
+    assert (finding["rule"], finding["key"], finding["pages"]) == ("near-copy", "rocks", [2])
+    assert finding["text"] == body[:-1]
+    assert any(piece["in"] == "draft" for piece in finding["difference"])
+    assert 30 < finding["similarity"]["score"] < 90 and finding["similarity"]["semantic"] is None
+
+
+def test_a_passage_over_two_paragraphs_is_one_finding_and_moving_one_makes_none_new(repo):
+    first, second = (
+        f"After the storm {COPIED}.",
+        "Bare patches wider than a metre stayed visible for three whole winters.",
+    )
+    repo.commit({"a.md": ""})
+    assert scan(repo, f"{first}\n\n{second}").pick("line", "end_line") == [(5, 7)]
+    repo.commit()
+    moved = scan(repo, f"{second}\n\n{'Own words here. ' * 40}\n\n{first}", "--baseline", "HEAD")
+    assert (moved.pick("baseline_state"), moved.data["resolved"]) == ([("persisting",)] * 2, [])
+
+
+def test_names_are_nobodys_wording(folder):
+    name = "the Invented Coastal Research Station of North Example Bay University"
+    files = {"refs.bib": bib("s"), "s.txt": f"We thank {name} warmly."}
+    assert scan(folder, f"Samples went to {name}.", files=files).findings == []
+
+
 def test_wording_that_unrelated_sources_share_is_held_back(folder):
     stock = "All procedures followed the national guidelines for the care of laboratory animals."
     files = {f"s{n}.txt": f"Opening number {n}. {stock}" for n in range(3)}

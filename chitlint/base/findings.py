@@ -115,6 +115,7 @@ class Finding:
         evidence: Evidence | None = None,
         details: dict[str, Any] | None = None,
         rank: int | None = None,
+        parts: Sequence[str] = (),
     ) -> None:
         self.rule = rule
         self.place = place
@@ -125,6 +126,9 @@ class Finding:
         self.advice = advice or rule.advice
         self.evidence = evidence
         self.details = details or {}
+        #: Its text paragraph by paragraph, if moving paragraphs can split or join such findings.
+        self.parts = parts
+        self.part_ids: list[str] = []
         self.rank = rule.rank if rank is None else rank
         #: Set by the engine: *content* is the part of *id* that survives renaming the file.
         self.id = ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from chitlint import __version__
-from chitlint.cli import checks, corpus, diff, doctor, init, locate, sync
+from chitlint.cli import checks, compare, corpus, diff, doctor, init, locate, sync
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -14,7 +14,15 @@ def chitlint() -> None:
     """Hold a manuscript to its sources."""
 
 
-_OTHERS = (corpus.corpus, diff.diff, doctor.doctor, init.init, locate.locate, sync.sync)
+_OTHERS = (
+    compare.compare,
+    corpus.corpus,
+    diff.diff,
+    doctor.doctor,
+    init.init,
+    locate.locate,
+    sync.sync,
+)
 for _command in (*checks.COMMANDS, *_OTHERS):
     chitlint.add_command(_command)
 

@@ -16,6 +16,7 @@ from chitlint.run import crash
 from chitlint.run.delivery import emit
 
 if TYPE_CHECKING:
+    from chitlint.library.entries import Entry
     from chitlint.run.maintenance import Inventory
 
 bib_option = click.option(
@@ -42,12 +43,20 @@ def with_inventory(project: Project, action: Callable[[Inventory], int], **optio
 
     def attempt() -> int:
         inventory = Inventory(project, progress=_progress, **options)
-        _remark(inventory.shelf.notes)
+        _remark(inventory.shelf.remarks)
         return action(inventory)
 
     code, remarks = crash.surviving_damage(project.files.root, attempt)
     _remark(remarks)
     return code
+
+
+def entries_for(inventory: Inventory, keys: Sequence[str]) -> list[Entry]:
+    """The entries that ``--source`` names, or all."""
+    entries = [entry for entry in inventory.entries if not keys or entry.key in keys]
+    if unknown := sorted(set(keys) - {entry.key for entry in entries}):
+        raise click.BadParameter(f"no entry has the key {unknown[0]!r}.", param_hint="--source")
+    return entries
 
 
 def _remark(remarks: list[str]) -> None:

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 import click
 
 from chitlint.base.findings import plural
-from chitlint.cli.common import bib_option, format_option, open_project, say, with_inventory
+from chitlint.cli.common import (
+    bib_option,
+    entries_for,
+    format_option,
+    open_project,
+    say,
+    with_inventory,
+)
 from chitlint.reports.json_report import dumps
 from chitlint.run.delivery import emit
 
@@ -29,9 +36,7 @@ def locate(
     from chitlint.corpus import search
 
     def show(inventory: Inventory) -> int:
-        entries = [entry for entry in inventory.entries if not source or entry.key in source]
-        if unknown := sorted(set(source) - {entry.key for entry in entries}):
-            raise click.BadParameter(f"no entry has the key {unknown[0]!r}.", param_hint="--source")
+        entries = entries_for(inventory, source)
         holdings = {entry.key: inventory.shelf.holding(entry) for entry in entries}
         sources = [item for holding in holdings.values() for item in holding.sources]
         found = []

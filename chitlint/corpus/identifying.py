@@ -35,9 +35,12 @@ class Identifier:
         dois, by_title = _dois(head), self._titled(head)
         if confirmed := [entry for _, entry in by_title if entry.doi in dois]:
             return [entry for entry in confirmed if entry.doi == confirmed[0].doi]
-        # Only the first DOI on the page is taken to be the work's own.
-        if dois and dois[0] in self._by_doi:
-            return self._by_doi[dois[0]]
+        # A DOI after the first may be of a work that is cited, unless its author is there too.
+        text = squash(head)
+        for doi in dois:
+            own = [e for e in self._by_doi.get(doi, []) if doi == dois[0] or _has_author(e, text)]
+            if own and not (by_title and doi != dois[0]):
+                return own
         return [entry for rank, entry in by_title if rank == by_title[0][0]]
 
     def _titled(self, head: str) -> list[tuple[tuple[int, int], Entry]]:

@@ -24,6 +24,11 @@ _CITES = re.compile(r"(?:1[89]|20)\d\d|doi|https?:|, [A-Z]\.|\w [A-Z]{1,2},")
 _AFTER_REFERENCES = re.compile(
     r"(?i)\s*(?:(?:online |materials and )?methods|appendix.{0,60}|chapter \d.{0,60}|index)\s*"
 )
+_STANDARD_HEADING = (
+    r"(?:[\dIVX]+\.?[\s|]+)?(?=[A-Z])(?i:abstract|summary|introduction|background|related work|"
+    r"(?:materials? and )?methods?|methodology|results?(?: and discussion)?|discussion|"
+    r"conclusions?|limitations|acknowledge?ments?|references|appendix)"
+)
 
 
 def furniture(text: str) -> tuple[list[Span], list[str]]:
@@ -123,3 +128,35 @@ def reference_lists(text: str) -> list[Span]:
         if entries:
             spans.append((heading.start(), len(text) if at >= len(text) else end))
     return spans
+
+
+def section(text: str, offset: int) -> str:
+    """The nearest heading before *offset*, or "". A text layer has no fonts, so it goes by form."""
+    lines = text[:offset].split("\n")[:-1] + text[offset:].split("\n")[:1]
+    for index in range(len(lines) - 2, -1, -1):
+        line = lines[index].strip()
+        if 3 < len(line) < 80 and _is_heading(
+            line, lines[max(0, index - 4) : index], lines[index + 1 :]
+        ):
+            return " ".join(line.split())
+    return ""
+
+
+def _is_heading(line: str, before: list[str], after: list[str]) -> bool:
+    if re.fullmatch(_STANDARD_HEADING, line):
+        return True
+    if re.fullmatch(r"\d\d?(?:\.\d\d?){1,3}\.?[\s|]+[A-Z][^.;=%]*[a-z]{3}[^.;=%]*", line):
+        return True
+    previous = next((other.strip() for other in reversed(before) if other.strip()), ".")
+    following = after[0].strip()
+    opens_prose = following[:1].isupper() and (
+        len(after) == 1 or len(following) > max(40, 1.15 * len(line))
+    )
+    if not opens_prose or not re.fullmatch(
+        r"(?:\d+(?:\.\d+)*\.?[\s|]+)?[A-Z][^.;=%]*[^\W\d]\)?\??", line
+    ):
+        return False
+    if re.match(r"(?i)fig|table", line):
+        return False
+    is_subheading = re.fullmatch(_STANDARD_HEADING, previous)
+    return bool(line[0].isdigit() or is_subheading or re.search(r"[.?!][\d,–”)\]]*$", previous))

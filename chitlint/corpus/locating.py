@@ -79,6 +79,9 @@ class Locator:
         is_unique = len(same_name) == 1 and self._recorded[_name(recorded)] == 1
         return Leads([], same_name[0] if is_unique else "", others[0] if others else "", recorded)
 
+    def notes(self, entry: Entry) -> str:
+        return next((path for path in self._named(entry) if suffix(path) == ".md"), "")
+
     def _named(self, entry: Entry) -> list[str]:
         """Files named by the key: PDFs first, then the one nearest to the bibliography."""
         names = {entry.key.lower()} if entry.key.isalnum() else _spellings(entry.key)

@@ -12,6 +12,7 @@ from chitlint.matching.text import PAGE_BREAK, blank
 
 SUFFIXES = (".pdf", ".md", ".markdown", ".txt", ".xml", ".html", ".htm", ".xhtml")
 _HEAD = 6_000
+_DOI = re.compile(r"10\.\d{4,9}/\S+")
 
 
 class Reading(NamedTuple):
@@ -60,6 +61,8 @@ def analyse(
     # A cover sheet may come before the title page.
     first = pages[0] if len(pages[0]) > 1_200 else "\n".join(pages[:2])
     head = "\n".join([*(" ".join(item.split()) for item in metadata), first])[:_HEAD]
+    if len(pages) > 1 and not _DOI.search(head) and (doi := _DOI.search(pages[1])):
+        head += f"\n{doi[0]}"  # some journals print it only in the running footer
     packed = b"".join(map(words.pack, numbers))
     return Reading(reader, "", quality, len(pages) * paged, head, text, shape, packed)
 

@@ -64,10 +64,11 @@ class Shelf:
     ) -> None:
         self.project = project
         self.store = store
-        self.notes = store.notes
+        self.remarks = store.remarks
         self.ingest = Ingest(project.files, store, budget, progress)
         #: PDFs in the project that belong to no entry.
         self.unclaimed: list[str] = []
+        self._locator: Locator | None = None
         self._holdings: dict[Entry, Holding] = {}
 
     def holding(self, entry: Entry | None) -> Holding:
@@ -88,6 +89,14 @@ class Shelf:
             self.store.unlock()
         return self._hold(None, [path], "path")
 
+    def notes_on(self, entry: Entry) -> Source | None:
+        """The user's notes: ``<key>.md``, where that is not the entry's source itself."""
+        path = self._locator.notes(entry) if self._locator else ""
+        if not path or path == self.holding(entry).path:
+            return None
+        found = self.linked(path).sources
+        return Source(self.store, found[0].row, path, entry) if found else None
+
     def postings(
         self, grams: Iterable[int], sources: list[Source]
     ) -> Iterator[tuple[int, Source, int]]:
@@ -99,7 +108,9 @@ class Shelf:
     def stock(self, entries: list[Entry], documents: list[Document]) -> None:
         """Find and read the sources of *entries*, in their order."""
         entries = list(dict.fromkeys(entries))
-        locator = Locator(self.project, entries, {p for d in documents for p in d.whole.files})
+        locator = self._locator = Locator(
+            self.project, entries, {p for d in documents for p in d.whole.files}
+        )
         leads = {entry: locator.leads(entry) for entry in entries}
         claimed = [path for lead in leads.values() for path in lead.certain]
         open_entries = [entry for entry, lead in leads.items() if not lead.certain]

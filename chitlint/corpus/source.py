@@ -9,11 +9,12 @@ from itertools import accumulate
 from typing import Any
 
 from chitlint.base.findings import Evidence, Spot
-from chitlint.corpus import causes
+from chitlint.corpus import causes, layout
 from chitlint.corpus.reading import body_pages
 from chitlint.corpus.store import Store, Text
 from chitlint.library.entries import Entry
 from chitlint.matching import language, words
+from chitlint.matching.support import Passages
 from chitlint.matching.text import PAGE_BREAK, SourceText
 
 
@@ -62,6 +63,13 @@ class Source:
         """Where each page starts, in words and in characters."""
         characters = accumulate((len(page) + 1 for page in self.body_pages), initial=0)
         return [*accumulate(self._body[1]["page_words"], initial=0)], [*characters]
+
+    @cached_property
+    def passages(self) -> Passages:
+        return Passages(PAGE_BREAK.join(self.body_pages), self.language)
+
+    def section(self, offset: int) -> str:
+        return layout.section(self.text.text, offset)
 
     def word_span(self, position: int) -> tuple[int, int]:
         """Where the word at a position of ``words`` stands in the text."""

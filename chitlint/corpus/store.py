@@ -67,7 +67,7 @@ class Store:
 
     def __init__(self, root: str) -> None:
         self.path = os.path.join(root, state.FOLDER, NAME)
-        self.notes: list[str] = []
+        self.remarks: list[str] = []
         self._lock: sqlite3.Connection | None = None
         self.on_disk = True
         try:
@@ -95,7 +95,7 @@ class Store:
         return db
 
     def _in_memory(self, why: str) -> sqlite3.Connection:
-        self.notes.append(f"{why}, so the sources were read for this run only")
+        self.remarks.append(f"{why}, so the sources were read for this run only")
         self.on_disk = False
         db = sqlite3.connect(":memory:", isolation_level=None)
         db.executescript(_SCHEMA)

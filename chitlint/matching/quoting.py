@@ -19,12 +19,14 @@ _REMARK = (
     r"sic\W*|!|(?:my |our )?(?:emphas[ie]s|italics)(?: (?:added|mine|ours|in (?:the )?original))?"
     r"|herv(?:\.|orh)[^()\[\]]*|(?:nous soulignons|je souligne)|citations? omitted"
 )
+#: French puts the speaker inside the marks: « Les marées, écrit-il, règlent… »
+_ASIDE = r",\s\w+-(?:t-)?(?:ils?|elles?|on)\s?,"
 _EDIT = re.compile(
-    rf"(?P<remark>[\[(]\s*(?i:{_REMARK})\s*[\])])"
+    rf"(?P<remark>[\[(]\s*(?i:{_REMARK})\s*[\])]|{_ASIDE})"
     rf"|(?P<ellipsis>[\[(]\s*(?:{_DOTS})\s*[\])]|{_DOTS})"
     rf"|(?P<bracket>\[[^\[\]]*\]|(?<=[^\W\d])\([^\W\d]{{1,3}}\)|{WILDCARD}+)"
 )
-_NEGATION = re.compile(
+NEGATION = re.compile(
     r"(?i)\b(?:not|no|never|neither|nor|none|cannot|without|hardly|nicht|kein\w*|nie|pas|jamais)\b"
     r"|n['’]t\b"
 )
@@ -46,6 +48,10 @@ class Quoted(NamedTuple):
     @property
     def end(self) -> int:
         return self.parts[-1].end
+
+    @property
+    def skips(self) -> list[tuple[int, int]]:
+        return [skip for part in self.parts for skip in part.skips]
 
     @property
     def doubt(self) -> str:
@@ -160,7 +166,7 @@ def _hidden_negation(places: tuple[Found, ...], parts: list[Part], text: str) ->
     for before, after, part in zip(places, places[1:], parts[1:], strict=False):
         omitted = re.sub(r"(?i)\bnot only\b", "", text[before.end : after.start])
         words = re.split(r"[.?!;]\s", omitted)[-1].split()
-        negation = _NEGATION.search(" ".join(words if len(words) <= 12 else words[-4:]))
-        if negation and not _NEGATION.search(part.bracket):
+        negation = NEGATION.search(" ".join(words if len(words) <= 12 else words[-4:]))
+        if negation and not NEGATION.search(part.bracket):
             return negation[0]
     return ""

@@ -130,13 +130,14 @@ class SourceText:
         first = self.text.count(PAGE_BREAK, 0, start) + 1
         return list(range(first, first + self.text.count(PAGE_BREAK, start, end) + 1))
 
-    def excerpt(self, start: int, end: int) -> str:
-        """A stretch on one line, with words mended that a line end had split."""
+    def excerpt(self, start: int, end: int, skips: Sequence[tuple[int, int]] = ()) -> str:
+        """A stretch on one line, less *skips*, with words mended that a line end had split."""
 
         def mend(split: re.Match[str]) -> str:
             hyphenated = f"{split[1]}-{split[2]}"
             is_compound = not split[2].islower() or hyphenated in self.text
             return hyphenated if is_compound else split[1] + split[2]
 
-        text = re.sub(rf"(\w*){BREAK}\s*(\w*)", mend, self.text[start:end])
+        stretch = blank(self.text[start:end], [(a - start, b - start) for a, b in skips])
+        text = re.sub(rf"(\w*){BREAK}\s*(\w*)", mend, stretch)
         return " ".join(text.split())

@@ -60,7 +60,12 @@ def _unmatched(old: list[Finding], new: list[Finding]) -> tuple[list[Finding], l
             else:
                 left.append(finding)
         old, new = [finding for finding in old if finding not in taken], left
-    return old, new
+    # A passage over several paragraphs is split or joined when one of them moves.
+    before, after = ({part for f in side for part in f.part_ids} for side in (old, new))
+    return (
+        [f for f in old if not f.part_ids or after.isdisjoint(f.part_ids)],
+        [f for f in new if not f.part_ids or not before.issuperset(f.part_ids)],
+    )
 
 
 def _is_unreadable(finding: Finding, after: Section) -> bool:

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 
 from chitlint.base.findings import PERSISTING, Finding
 from chitlint.reports.model import Report, Section
-from chitlint.reports.plain import shorten, visible
+from chitlint.reports.plain import shorten, similarity, visible
 
 #: A finding with its check's name and its number on the page.
 Item = tuple[Finding, str, int]
@@ -156,6 +156,8 @@ def _card(item: Item, report: Report) -> str:
             data = base64.b64encode(picture).decode()
             alt = f"The passage, highlighted, in {_text(evidence.where())}"
             parts.append(f'<img alt="{alt}" src="data:image/png;base64,{data}">')
+    if measured := finding.details.get("similarity"):
+        parts.append(f'<p class="quiet">Similarity {similarity(measured)}</p>')
     return "".join([*parts, f"<p><b>Next:</b> {_text(finding.advice)}</p></article>"])
 
 

@@ -90,6 +90,7 @@ def finding(check: str, item: Finding) -> dict[str, Any]:
         "text": _one_line(item.text),
         "content_id": item.content,
         "context_id": item.context,
+        **({"part_ids": item.part_ids} if item.part_ids else {}),
         **({"baseline_state": item.state} if item.state else {}),
     }
     if item.keys or item.evidence:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from chitlint.base.findings import RESOLVED, UNVERIFIED
-from chitlint.reports.plain import defuse, shorten, visible
+from chitlint.reports.plain import defuse, shorten, similarity, visible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,6 +53,8 @@ def finding(item: Finding) -> list[str]:
             forms = {"same": "{}", "source": "<del>{}</del>", "draft": "<ins>{}</ins>"}
             pieces = (forms[kind].format(escape(text)) for kind, text in evidence.difference)
             lines.append(f"- Change: {' '.join(pieces)}")
+    if parts := item.details.get("similarity"):
+        lines.append(f"- Similarity: {similarity(parts)}")
     return [*lines, f"- Next: {escape(item.advice)}", ""]
 
 

@@ -33,6 +33,12 @@ def shorten(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
+def similarity(parts: dict[str, int | None]) -> str:
+    """A score with its parts."""
+    named = (f"{n} {'not measured' if v is None else v}" for n, v in parts.items() if n != "score")
+    return f"{parts['score']} of 100 ({', '.join(named)})"
+
+
 def difference(pieces: Sequence[tuple[str, str]]) -> str:
     """A word-level difference in the notation of ``git diff --word-diff``."""
     forms = {"same": "{}", "source": "[-{}-]", "draft": "{{+{}+}}"}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from chitlint import __version__
 from chitlint.base.findings import NEW, PERSISTING, RESOLVED
 from chitlint.reports.json_report import dumps
-from chitlint.reports.plain import difference, shorten, visible
+from chitlint.reports.plain import difference, shorten, similarity, visible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,6 +70,8 @@ def describe(finding: Finding) -> str:
         lines.append(f"Source: {evidence.where()}{words}")
         if evidence.difference:
             lines.append(f"Change: {shorten(difference(evidence.difference), 300)}")
+    if parts := finding.details.get("similarity"):
+        lines.append(f"Similarity: {similarity(parts)}.")
     return "\n".join(map(visible, [*lines, finding.advice]))
 
 

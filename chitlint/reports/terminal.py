@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 
 from chitlint.base.findings import plural
-from chitlint.reports.plain import defuse, difference, shorten, visible
+from chitlint.reports.plain import defuse, difference, shorten, similarity, visible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,6 +74,8 @@ class _Writer:
             self._remark(pad, "source", evidence.where() + words)
             if evidence.difference:
                 self._remark(pad, "change", difference(evidence.difference))
+        if parts := finding.details.get("similarity"):
+            self._remark(pad, "similarity", similarity(parts))
         first, *general = finding.advice.split("\n")
         self._remark(pad, "next", first)
         for advice in general:

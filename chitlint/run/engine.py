@@ -170,7 +170,7 @@ class Run:
             try:
                 beside = self._beside.shelf() if self._beside else None
                 self._shelf = shelf.open_shelf(self.project, reading, budget, beside)
-                self.remarks += self._shelf.notes
+                self.remarks += self._shelf.remarks
             except Exception as error:
                 if crash.is_damage(error):
                     raise

@@ -17,6 +17,7 @@ def assign(findings: list[Finding], document: Document) -> None:
     paragraphs: dict[tuple[str, int, int], str] = {}
     for finding in sorted(findings, key=lambda f: (f.place.path, f.place.line, f.place.column)):
         finding.content = _hash(finding.rule.id, *sorted(finding.keys), squash(finding.text))
+        finding.part_ids = [_hash(*finding.keys, squash(part)) for part in finding.parts]
         whole = _hash(finding.place.path, finding.content)
         seen[whole] = seen.get(whole, 0) + 1
         finding.id = f"{whole}:{seen[whole]}"

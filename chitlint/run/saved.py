@@ -82,4 +82,5 @@ def _finding(data: dict[str, Any], rules: dict[str, Rule]) -> Finding:
     )
     finding.id, finding.content = str(data["id"]), str(data["content_id"])
     finding.context = str(data["context_id"])
+    finding.part_ids = list(map(str, data.get("part_ids", [])))
     return finding

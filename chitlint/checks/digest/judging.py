@@ -15,8 +15,6 @@ from chitlint.manuscript.document import CITE
 from chitlint.matching import nearest, quoting
 from chitlint.matching.folding import count_words
 from chitlint.matching.quoting import Quoted
-from chitlint.matching.support import Passages
-from chitlint.matching.text import PAGE_BREAK
 
 #: The four shares of a digest's words.
 UNSUPPORTED_SHARE, COPIED, DECLARED, NOT_CHECKABLE = SHARES = (
@@ -24,8 +22,11 @@ UNSUPPORTED_SHARE, COPIED, DECLARED, NOT_CHECKABLE = SHARES = (
 )  # fmt: skip
 #: Own words are unsupported if no passage of the source has this share of their content words.
 WEAK = 0.20
+#: A sentence that is mostly own words is still a faulty copy if this many in a row are not.
+_HALF_COPIED = 8
 #: What may stand around a narrative citation before the copied words begin.
 _FRAME = re.compile(rf"[^{CITE}]{{0,30}}{CITE}(?:[^,:{CITE}]{{0,40}}?(?:[,:]|\bthat\b))\s*")
+_STOP = re.compile(r"\.\s+")
 
 Span = tuple[int, int]
 
@@ -35,7 +36,6 @@ class Judge:
         self._context = context
         self._result = result
         self._pointers = pointers.Pointers(context.document)
-        self._passages: dict[Source, Passages] = {}
 
     def judge(self, run: Run) -> None:
         self._result.findings += pointers.leftovers(run)
@@ -51,6 +51,8 @@ class Judge:
             tried = run.declared or len(run.sentences) == 1
             if found := (None if tried else self._find(run, span, sources)):
                 copies.append((span, *found))
+            elif halves := [] if run.declared else self._as_several(run, span, sources):
+                copies += halves
             elif gap:
                 self._count(NOT_CHECKABLE, run, span)
                 unchecked = True
@@ -91,6 +93,20 @@ class Judge:
                 )
                 return source, next(on_page, places[0])
         return None
+
+    def _as_several(
+        self, run: Run, span: Span, sources: list[Source]
+    ) -> list[tuple[Span, Source, Quoted]]:
+        """A full stop that was taken for an abbreviation's may end a sentence after all."""
+        for stop in _STOP.finditer(run.block.text, *span):
+            head, rest = (span[0], stop.start() + 1), (stop.end(), span[1])
+            if min(count_words(run.block.text[a:b]) for a, b in (head, rest)) < 4:
+                continue
+            if first := self._find(run, head, sources):
+                last = self._find(run, rest, sources)
+                if others := [(rest, *last)] if last else self._as_several(run, rest, sources):
+                    return [(head, *first), *others]
+        return []
 
     def _locator(self, run: Run, source: Source) -> str:
         resolve = self._context.library.resolve
@@ -147,24 +163,23 @@ class Judge:
         if not nearby:
             return False
         source, near = max(nearby, key=lambda item: item[1].share)
-        copied = sum(len(c.draft) for c in near.changes if c.same and len(c.draft) >= 2)
-        if 2 * copied <= sum(len(change.draft) for change in near.changes):
+        kept = [len(c.draft) for c in near.changes if c.same and len(c.draft) >= 2]
+        is_most = 2 * sum(kept) > sum(len(change.draft) for change in near.changes)
+        if not is_most and max(kept, default=0) < _HALF_COPIED:
             return False
         missing = [draft for _, draft in near.differing if draft]
         listed = ", ".join(f"“{words}”" for words in missing[:5])
         evidence = source.evidence(near.start, near.end, near.text, near.difference())
-        message = f"most of this sentence is in {evidence.where()}"
+        message = f"{'most' if is_most else 'part'} of this sentence is in {evidence.where()}"
         message += f", which lacks {listed}" if listed else ", which has words that it leaves out"
+        message += _danger(near) if is_most else ""
         self._report(COPY_MISMATCH, run, span, message, evidence).details["missing"] = missing
         return True
 
     def _support(self, text: str, sources: list[Source]) -> tuple[float, Evidence | None]:
         best: tuple[float, Evidence | None] = (0.0, None)
         for source in sources:
-            if source not in self._passages:
-                body = PAGE_BREAK.join(source.body_pages)
-                self._passages[source] = Passages(body, source.language)
-            found = self._passages[source].best(text)
+            found = source.passages.best(text)
             if found is None:  # nothing in it to support
                 return 1.0, None
             if found[0] > best[0]:
@@ -199,6 +214,15 @@ class Judge:
             message = f"this run is put together from {len(stretches)} places: {'; '.join(where)}"
             place, text = run.block.place(run.start, run.end), run.block.text[run.start : run.end]
             result.notes.append(Finding(ASSEMBLED, place, message, text=text))
+
+
+def _danger(near: nearest.Nearest) -> str:
+    """Small differences that change the meaning most."""
+    theirs, ours = (" ".join(side) for side in zip(*near.differing or [("", "")], strict=True))
+    if len(quoting.NEGATION.findall(theirs)) != len(quoting.NEGATION.findall(ours)):
+        return "; a negation differs"
+    number = r"[-−]?\d+(?:[.,]\d+)*"
+    return "; a number differs" if re.findall(number, theirs) != re.findall(number, ours) else ""
 
 
 def _adjoins(source: Source, stretch: tuple[int, int], found: Quoted) -> bool:

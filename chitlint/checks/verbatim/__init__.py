@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from chitlint.base.files import matches
 from chitlint.base.findings import WARNING, Finding, NotChecked, Result, Rule, plural
 from chitlint.checks import Check, Context
+from chitlint.checks.verbatim import choosing
+from chitlint.checks.verbatim.choosing import Copy
 from chitlint.checks.verbatim.draft import DraftWords
-from chitlint.checks.verbatim.scan import Passage, Scan
+from chitlint.checks.verbatim.scan import Scan
 from chitlint.corpus import causes
-from chitlint.corpus.source import Source
-from chitlint.manuscript.document import FOOTNOTE, Block
-from chitlint.manuscript.quotations import Piece
+from chitlint.manuscript.document import CITE, NOTE
+from chitlint.manuscript.quotations import Piece, Quotation
+from chitlint.matching import nearest, similarity
 from chitlint.matching.folding import count_words
 from chitlint.project import dossier
 
@@ -22,12 +25,22 @@ COPIED_TEXT = Rule(
     "Eight or more words in a row are a source's, and are not marked as a quotation.",
     "Put the words in quotation marks and cite the page, or say it in your own words.",
 )
-TIERS_RUN = ["copied-text"]
-TIERS_NOT_RUN = ["near-copy", "close-paraphrase"]
-
-# Where the source is cited, worst first.
-NEVER, ELSEWHERE, HERE = "never", "elsewhere", "here"
-_CITED = {NEVER: "never cited", ELSEWHERE: "cited elsewhere but not here", HERE: "cited here"}
+NEAR_COPY = Rule(
+    "near-copy",
+    WARNING,
+    "A passage is a source's, with some words swapped, added, dropped or reordered.",
+    "Say it in your own words and cite the source, or quote it exactly.",
+)
+TIERS_RUN = [COPIED_TEXT.id, NEAR_COPY.id]
+TIERS_NOT_RUN = ["close-paraphrase"]
+_CITED = dict(
+    zip(choosing.CITED, ("never cited", "cited elsewhere but not here", "cited here"), strict=True)
+)
+#: A word-level difference of a longer passage would be too long to read.
+_LONGEST_DIFFERENCE = 80
+_ROUNDING = 40  # characters
+_SENTENCE_START = re.compile(r"(?:\A\s*|[.?!]\s+)(?=\w)")
+_SENTENCE_END = re.compile(rf"\s*[{CITE}{NOTE}]|[.?!](?!\w)")
 
 
 def applies(context: Context) -> bool:
@@ -39,114 +52,75 @@ def run(context: Context) -> Result:
     result.counts = {"sources": 0, "words": 0, "stock_phrases": 0, "own_work": 0, "no_source": 0}
     sources = context.shelf.sources(context.library)
     only = {context.library.resolve(key) or key for key in context.only}
-    wanted = [source for source in sources if not only or source.name in only]
+    wanted = {source for source in sources if not only or source.name in only}
     _report_gaps(context, only, bool(wanted), result)
     if not wanted:
         return result
     draft = DraftWords(context.document)
     result.count("sources", len({source.name for source in wanted}))
     result.count("words", len(draft.words) - len(draft.blocks))
-    scan = Scan(draft, context.shelf, _cited_first(sources, context, only))
-    passages = [passage for passage in scan.passages() if passage.source in wanted]
-    own = context.project.config.own_work
-    for passage, cited in _best(passages, draft, context):
-        piece = draft.piece(passage.start, passage.end)
-        quoted = [
-            keys for q, keys in draft.loose_quotations.get(piece.block, []) if _within(piece, q)
-        ]
-        if quoted and passage.source.name in map(context.library.resolve, quoted[0]):
-            continue  # the quotation check has matched it
-        if matches(passage.source.name, own):
+    scan = Scan(draft, context.shelf, choosing.cited_first(sources, context, only))
+    reported = []
+    for copy in choosing.best([p for p in scan.passages if p.source in wanted], draft, context):
+        name, keys = copy.passage.source.name, draft.quoted_from(copy.pieces[0])
+        if keys and name in map(context.library.resolve, keys):
+            continue  # the quotation check has taken it up
+        if matches(name, context.project.config.own_work):
             result.count("own_work")
-        elif scan.is_stock(passage):
+        elif scan.is_stock(copy.passage):
             result.count("stock_phrases")
         else:
-            result.findings.append(_finding(passage, piece, cited, bool(quoted)))
+            reported.append(copy._replace(is_quoted=keys is not None))
+    result.findings += map(_finding, choosing.joined(reported))
     return result
 
 
-def _within(piece: Piece, quotation: Piece) -> bool:
-    return min(piece.end, quotation.end) - max(piece.start, quotation.start) > 0.8 * (
-        piece.end - piece.start
-    )
-
-
-def _cited_keys(context: Context) -> set[str | None]:
-    return {context.library.resolve(item.key) for item in context.document.whole.citations}
-
-
-def _cited_first(sources: list[Source], context: Context, only: set[str]) -> list[Source]:
-    """Of two keys for one file, the one that was asked for or cited speaks for it."""
-    cited = _cited_keys(context)
-    return sorted(sources, key=lambda s: (s.name not in only, s.name not in cited, s.name))
-
-
-def _best(
-    passages: list[Passage], draft: DraftWords, context: Context
-) -> list[tuple[Passage, str]]:
-    """One passage for each stretch of the draft: the longest, and of equals the best cited."""
-    cited, own = _cited_keys(context), context.project.config.own_work
-    ranked = []
-    for passage in passages:
-        name = passage.source.name
-        block = draft.blocks[draft.block_index(passage.start)]
-        state = (
-            HERE if name in _keys_near(block, context) else ELSEWHERE if name in cited else NEVER
-        )
-        rank = (-passage.shared, not matches(name, own), -list(_CITED).index(state), name)
-        ranked.append((rank, passage.start, passage.runs[0].source, passage, state))
-    taken: set[int] = set()
-    chosen = []
-    for *_, passage, state in sorted(ranked, key=lambda item: item[:3]):
-        span = range(passage.start, passage.end)
-        if 2 * len(taken.intersection(span)) <= len(span):
-            taken.update(span)
-            chosen.append((passage, state))
-    return chosen
-
-
-def _keys_near(block: Block, context: Context) -> set[str | None]:
-    """What a paragraph and its footnotes cite."""
-    blocks = [block]
-    if block.kind == FOOTNOTE:
-        hosts = context.document.blocks
-        blocks += [host for host in hosts if any(block in note for note in host.notes.values())]
-    cites = [cite for b in blocks for _, cite in b.cites_between(0, len(b.text))]
-    return {context.library.resolve(item.key) for cite in cites for item in cite.citations}
-
-
-def _finding(passage: Passage, piece: Piece, cited: str, is_quoted: bool) -> Finding:
-    source, text = passage.source, piece.block.text[piece.start : piece.end]
-    spans = [
-        (source.word_span(run.source)[0], source.word_span(run.source_end - 1)[1])
-        for run in passage.runs
-    ]
-    merged = spans[:1]
-    for start, end in spans[1:]:
-        if start - merged[-1][1] < 150:
-            merged[-1] = (merged[-1][0], end)
-        else:
-            merged.append((start, end))
-    shown = " … ".join(source.text.excerpt(*span) for span in merged)
-    length = count_words(text)
-    message = f"{length} words are copied from {source.name}, which is {_CITED[cited]}"
-    advice = None
-    if is_quoted:
-        message = (
-            f"this quotation has no citation; it is from {source.name}, which is {_CITED[cited]}"
-        )
+def _finding(copy: Copy) -> Finding:
+    source, alignment, is_exact = copy.passage
+    is_changed = len(alignment.matched) + len(copy.pieces) - 1 < alignment.end - alignment.start
+    spans = [(source.word_span(a)[0], source.word_span(b - 1)[1]) for a, b in alignment.stretches]
+    pieces = copy.pieces
+    if is_changed:  # its first and last words may be among the changed ones
+        pieces = [Piece(p.block, *_rounded(p.block.text, p.start, p.end)) for p in pieces]
+        spans = [_rounded(source.text.text, *span) for span in spans]
+    parts = [piece.block.text[piece.start : piece.end] for piece in pieces]
+    text, length = " ".join(parts), sum(map(count_words, parts))
+    theirs = " … ".join(source.text.excerpt(*span) for span in spans)
+    difference = []
+    if (is_changed or not is_exact) and length <= _LONGEST_DIFFERENCE:
+        difference = nearest.Nearest(0, 0, nearest.compare(theirs, text)).difference()
+    verb = "closely follow" if is_changed or not is_exact else "are copied from"
+    origin = f"{source.name}, which is {_CITED[copy.cited]}"
+    message, advice = f"{length} words {verb} {origin}", None
+    if copy.is_quoted:
+        message = f"this quotation has no citation; its words {verb} {origin}"
         advice = f"Cite {source.name} right after it."
+    start, end = min(span[0] for span in spans), max(span[1] for span in spans)
     return Finding(
-        COPIED_TEXT,
-        piece.block.place(piece.start, piece.end),
+        COPIED_TEXT if is_exact else NEAR_COPY,
+        Quotation(pieces).place,
         message,
         text=text,
         keys=[source.name],
         advice=advice,
-        evidence=source.evidence(spans[0][0], spans[-1][1], shown),
-        details={"cited": cited, "words": length},
-        rank=list(_CITED).index(cited),
+        evidence=source.evidence(start, end, theirs, difference),
+        details={
+            "cited": copy.cited,
+            "words": length,
+            "similarity": similarity.measure(text, theirs).as_json(),
+            "source_span": [start, end],
+        },
+        rank=choosing.CITED.index(copy.cited),
+        parts=parts,
     )
+
+
+def _rounded(text: str, start: int, end: int) -> tuple[int, int]:
+    """A stretch widened to the ends of its sentences, where those are only a few words away."""
+    low = max(0, start - _ROUNDING)
+    before = [found.end() for found in _SENTENCE_START.finditer(text, low, start + 1)]
+    after = _SENTENCE_END.search(text, end, end + _ROUNDING)
+    return before[-1] if before else start, after.start() if after else end
 
 
 def _report_gaps(context: Context, only: set[str], any_source: bool, result: Result) -> None:
@@ -184,5 +158,9 @@ def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
 
 
 CHECK = Check(
-    [COPIED_TEXT], run, summarise, applies=applies, otherwise="a digest copies on purpose"
+    [COPIED_TEXT, NEAR_COPY],
+    run,
+    summarise,
+    applies=applies,
+    otherwise="a digest copies on purpose",
 )

@@ -17,12 +17,12 @@ class DraftWords:
     def __init__(self, document: Document) -> None:
         skipped: dict[Block, list[Piece]] = {}
         #: Quotations with no firm citation, each with the keys that it may be from.
-        self.loose_quotations: dict[Block, list[tuple[Piece, set[str]]]] = {}
+        self._loose: dict[Block, list[tuple[Piece, set[str]]]] = {}
         for claim in claims_of(document).claims:
             for piece in claim.quotation.pieces:
                 if claim.pairing in (GUESS, UNCITED):
                     keys = {citation.key for citation in claim.citations}
-                    self.loose_quotations.setdefault(piece.block, []).append((piece, keys))
+                    self._loose.setdefault(piece.block, []).append((piece, keys))
                 else:
                     skipped.setdefault(piece.block, []).append(piece)
         self.blocks = [block for block in document.blocks if block.kind != HEADING]
@@ -39,12 +39,17 @@ class DraftWords:
             self.words += words.numbers(text)
             self.words.append(0)  # no word has this number, so no run leaves its block
 
-    def block_index(self, position: int) -> int:
-        return bisect_right(self._starts, position) - 1
+    def quoted_from(self, piece: Piece) -> set[str] | None:
+        """If *piece* is a quotation with no firm citation, the keys that it may be from."""
+        for quotation, keys in self._loose.get(piece.block, []):
+            overlap = min(piece.end, quotation.end) - max(piece.start, quotation.start)
+            if overlap > 0.8 * (piece.end - piece.start):
+                return keys
+        return None
 
     def piece(self, start: int, end: int) -> Piece:
         """The text of the words from position *start* up to *end*, which lie in one block."""
-        index = self.block_index(start)
+        index = bisect_right(self._starts, start) - 1
         if index not in self._spans:
             self._spans[index] = words.spans(self._texts[index])
         spans, first = self._spans[index], self._starts[index]

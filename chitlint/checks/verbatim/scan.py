@@ -1,43 +1,41 @@
-"""Finds the passages that a draft shares with the sources, and picks the ones to report."""
+"""Finds the passages that a draft shares with the sources."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from itertools import accumulate, groupby
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from chitlint.checks.verbatim.draft import DraftWords
 from chitlint.corpus.shelf import Shelf
 from chitlint.corpus.source import Source
 from chitlint.library.entries import squash
-from chitlint.matching import copies, words
-from chitlint.matching.copies import Run
+from chitlint.matching import copies, shuffles, words
+from chitlint.matching.copies import Alignment, Run
 from chitlint.matching.folding import count_words, is_unspaced
 
 #: Identical words in a row that make a copy.
 SHORTEST = 8
+#: How many of them may be numerals, which the index does not hold.
+_NUMERALS = 2
+#: A near-copy has this many words in common, so many of them content words, this densely...
+_NEAR_WORDS, _NEAR_CONTENT, _NEAR_DENSITY = 9, 5, 0.7
+#: ...or, however loosely, an alignment of this score with so many different content words.
+_LOOSE_SCORE, _LOOSE_CONTENT = 12.0, 9
+#: A weaker alignment is not worth widening.
+_PROMISING = 4.0
+_LONGEST_NAME = 15  # words
 #: Wording that this many unrelated sources share is stock.
 _STOCK_SOURCES = 3
 _STOCK_RUN = 6
-#: How many of a copy's eight words may be numerals, which the index does not hold.
-_NUMERALS = 2
 
 
 class Passage(NamedTuple):
     source: Source
-    runs: list[Run]
-
-    @property
-    def start(self) -> int:
-        return self.runs[0].draft
-
-    @property
-    def end(self) -> int:
-        return self.runs[-1].draft_end
-
-    @property
-    def shared(self) -> int:
-        return len({at for run in self.runs for at in range(run.draft, run.draft_end)})
+    alignment: Alignment
+    #: Whether it holds eight identical words in a row.
+    is_exact: bool
 
 
 class Scan:
@@ -48,56 +46,96 @@ class Scan:
         seeds: dict[Source, list[tuple[int, int]]] = defaultdict(list)
         for gram, source, theirs in shelf.postings(positions, sources):
             seeds[source] += [(ours, theirs) for ours in positions[gram]]
-        self._runs = {s: copies.runs(pairs, draft.words, s.words) for s, pairs in seeds.items()}
-        self._sharing: dict[int, list[Source]] = defaultdict(list)
-        for source, runs in self._runs.items():
-            long = (run for run in runs if run.length >= _STOCK_RUN)
-            for at in {at for run in long for at in range(run.draft, run.draft_end)}:
-                self._sharing[at].append(source)
+        self.passages: list[Passage] = []
+        self._long_runs: dict[Source, list[Run]] = {}
+        for source, pairs in seeds.items():
+            runs = copies.runs(pairs, draft.words, source.words)
+            self._long_runs[source] = [run for run in runs if run.length >= _STOCK_RUN]
+            telling = [run for run in runs if self._is_telling(run, source)]
+            for alignment in _align(telling, draft.words, source.words):
+                is_exact = self._is_exact(alignment, source)
+                if (is_exact or self._is_near(alignment)) and not self._is_name(alignment, source):
+                    self.passages.append(Passage(source, alignment, is_exact))
 
-    def passages(self) -> list[Passage]:
-        found = []
-        for source, runs in self._runs.items():
-            telling = (run for run in runs if run.length >= SHORTEST or self._content(run) >= 3)
-            for _, within in groupby(telling, lambda run: self._draft.block_index(run.draft)):
-                chains = copies.chains(list(within))
-                found += [
-                    Passage(source, chain) for chain in chains if self._is_copy(chain, source)
-                ]
-        return found
+    def _content(self, start: int, end: int) -> int:
+        return self._content_before[end] - self._content_before[start]
 
-    def _content(self, run: Run) -> int:
-        return self._content_before[run.draft + run.length] - self._content_before[run.draft]
+    def _is_telling(self, run: Run, source: Source) -> bool:
+        """Most runs are a chance phrase with nothing else in common around it."""
+        if run.length >= SHORTEST or self._content(run.draft, run.draft_end) >= 4:
+            return True
+        return copies.has_company(run, self._draft.words, source.words)
 
-    def _is_copy(self, chain: list[Run], source: Source) -> bool:
+    def _is_exact(self, alignment: Alignment, source: Source) -> bool:
         stretches: list[Run] = []
-        for run in chain:
-            if stretches and run.draft <= stretches[-1].draft_end:  # the source was interrupted
-                stretches[-1] = stretches[-1]._replace(length=run.draft_end - stretches[-1].draft)
+        for run in sorted(alignment.runs):
+            last = stretches[-1] if stretches else None
+            if last and last.draft_end >= run.draft and run.source > last.source_end:
+                # Nothing is between them in the draft, so the source was interrupted.
+                stretches[-1] = last._replace(length=max(last.length, run.draft_end - last.draft))
             else:
                 stretches.append(run)
-        return any(self._is_substantial(run, source) for run in stretches)
+        return any(self._is_copy(run, source) for run in stretches)
 
-    def _is_substantial(self, run: Run, source: Source) -> bool:
-        """Eight words, shared numerals counted, that are more than function words or a title."""
-        content = self._content(run)
+    def _is_copy(self, run: Run, source: Source) -> bool:
+        """Eight words, shared numerals counted, that are more than function words."""
+        content = self._content(run.draft, run.draft_end)
         if run.length < SHORTEST - _NUMERALS or content < (3 if run.length >= SHORTEST else 4):
             return False
         block, first, last = self._draft.piece(run.draft, run.draft_end)
         if run.length < SHORTEST:
             ours = _with_numerals(block.text, first, last)
-            if count_words(ours) < SHORTEST or not source.text.has_literally(ours[1:]):
-                return False
-        text = block.text[first:last]
-        if is_unspaced(text[0]) and count_words(text) < SHORTEST:
+            return count_words(ours) >= SHORTEST and source.text.has_literally(ours[1:])
+        return not is_unspaced(block.text[first]) or count_words(block.text[first:last]) >= SHORTEST
+
+    def _is_near(self, alignment: Alignment) -> bool:
+        matched = len(alignment.matched)
+        if matched < _NEAR_WORDS:
             return False
-        return not (source.entry and squash(text) in squash(source.entry.title))
+        block, first, _ = self._draft.piece(alignment.start, alignment.end)
+        scale = 2.5 if is_unspaced(block.text[first]) else 1  # there, each character is a word
+        content = sum(map(words.is_content, {self._draft.words[at] for at in alignment.matched}))
+        is_dense = matched >= _NEAR_DENSITY * (alignment.end - alignment.start)
+        is_tight = is_dense and matched >= _NEAR_WORDS * scale and content >= _NEAR_CONTENT
+        return is_tight or (
+            alignment.score >= _LOOSE_SCORE * scale**2 and content >= _LOOSE_CONTENT
+        )
+
+    def _is_name(self, alignment: Alignment, source: Source) -> bool:
+        """The source's title, or the names of people, places and bodies: nobody's wording."""
+        block, first, last = self._draft.piece(alignment.start, alignment.end)
+        text = block.text[first:last]
+        capitals = sum(word.lstrip("(")[:1].isupper() for word in text.split())
+        content = self._content(alignment.start, alignment.end)
+        if count_words(text) < _LONGEST_NAME and capitals >= 0.8 * content and not text.isupper():
+            return True
+        return bool(source.entry and squash(text) in squash(source.entry.title))
 
     def is_stock(self, passage: Passage) -> bool:
         """Whether most of it, and all but a few words, is shared by several unrelated sources."""
-        span = range(passage.start, passage.end)
-        own = sum(_unrelated(self._sharing.get(at, [])) < _STOCK_SOURCES for at in span)
-        return own < SHORTEST and 2 * own < len(span)
+        start, end = passage.alignment.start, passage.alignment.end
+        sharing: dict[int, dict[Source, None]] = defaultdict(dict)
+        for source, runs in self._long_runs.items():
+            for run in (run for run in runs if run.draft < end and run.draft_end > start):
+                for at in range(run.draft, run.draft_end):
+                    sharing[at][source] = None
+        for other in (
+            p for p in self.passages if p.alignment.start < end and p.alignment.end > start
+        ):
+            for at in other.alignment.matched:
+                sharing[at][other.source] = None
+        matched = passage.alignment.matched
+        own = sum(_unrelated(list(sharing[at])) < _STOCK_SOURCES for at in matched)
+        return own < max(SHORTEST, len(matched) / 5) and 2 * own < len(matched)
+
+
+def _align(runs: list[Run], draft: Sequence[int], source: Sequence[int]) -> list[Alignment]:
+    widened: list[Alignment] = []
+    for alignment in sorted(copies.align(runs, draft, source), key=lambda a: -a.score):
+        is_inside = any(a.start <= alignment.start and alignment.end <= a.end for a in widened)
+        is_promising = alignment.score >= _PROMISING and not is_inside
+        widened.append(shuffles.widen(alignment, draft, source) if is_promising else alignment)
+    return copies.joined(widened, draft)
 
 
 def _with_numerals(text: str, start: int, end: int) -> str:
@@ -108,13 +146,13 @@ def _with_numerals(text: str, start: int, end: int) -> str:
 
 
 def _unrelated(sources: list[Source]) -> int:
-    """How many of them share no author and no title with an earlier one."""
+    """How many of them share no first author and no title with an earlier one."""
     seen: set[str] = set()
     count = 0
     for source in sources:
         entry = source.entry
         marks = (
-            {entry.key, entry.title or entry.key, *entry.authors[:1]} if entry else {source.path}
+            {source.name, entry.title or entry.key, *entry.authors[:1]} if entry else {source.name}
         )
         count += seen.isdisjoint(marks)
         seen |= marks

@@ -129,7 +129,7 @@ class Masked:
         command = rf"\\[a-zA-Z]+\*?(?:(?:\[[^\]\n]*\])*(?:{argument})+)?"
         if found := self._match(command, at):
             return self._island(RAW, at, found.end(), found[0])
-        return at + 2
+        return self._island(RAW, at, at + 2, "\\ ") if self.source.startswith("\\ ", at) else at + 2
 
     def _backtick(self, at: int) -> int | None:
         found = self._match(rf"(`++)(?:(?:{_IN_PARAGRAPH}.)+?(?<!`)\1(?!`))?", at)

@@ -1,4 +1,8 @@
-"""A seeded library of invented papers, each with its own natural-looking text."""
+"""A seeded library of invented papers, each with its own natural-looking text.
+
+What a verbatim scan costs depends on how many 4-grams unrelated texts share by chance. These
+share more than the real test papers do.
+"""
 
 from __future__ import annotations
 
@@ -10,18 +14,27 @@ from pathlib import Path
 from reportlab.pdfgen.canvas import Canvas
 
 PAGES = 12
-_FRAMES = """the N of the N was V in the A N
-A N V the N of A N and N
-in the A N , N V more than K of the N
-we V that the N is A for N with a A N
-these results suggest that N may be V by the A N of N
+#: Wording that many papers share. One clause in twenty is made from these.
+_STOCK = """these results suggest that N may be V by the A N
 there was no A N between the N and the N
-on the other hand , the N has been V as a A N in N
-as shown in the N , A N were V to the N at K N
-it is A that N can be V with N from the A N
-N and N are A because the N V a N of N
-the A N V in this study was based on K A N
-however , only a few N have V the effect of N on N""".splitlines()
+on the other hand , the N has been V as a A N
+the A N V in this study was based on K N
+however , only a few N have V the effect of N""".splitlines()
+_NOUNS = [
+    "the N",
+    "the A N",
+    "a N",
+    "N",
+    "A N",
+    "N N",
+    "the N N",
+    "these N",
+    "K N",
+    "A N N",
+    "its N",
+]
+_VERBS = ["V", "V", "was V by", "is", "has V", "may be V as", "were V with", "can be", "also V"]
+_LINKS = "of of of in in for with on from and to between at".split()
 _SYLLABLES = [a + b + c for a in "b c d f g l m n p r s t v pr st tr".split() for b in "aeiou"
               for c in ("", "", "n", "r", "l", "s")]  # fmt: skip
 
@@ -44,8 +57,18 @@ _WEIGHTS = {
 }
 
 
+def _clause(rng: random.Random) -> str:
+    if rng.random() < 0.05:
+        return rng.choice(_STOCK)
+    parts = [rng.choice(_NOUNS), rng.choice(_VERBS), rng.choice(_NOUNS)]
+    for at in (3, 1):
+        if rng.random() < 0.75:
+            parts[at:at] = [rng.choice(_LINKS), rng.choice(_NOUNS)]
+    return " ".join(parts)
+
+
 def sentence(rng: random.Random) -> str:
-    frame = f"{rng.choice(_FRAMES)} {rng.choice(['and', ', while', ', but'])} {rng.choice(_FRAMES)}"
+    frame = f"{_clause(rng)} {rng.choice(['and', ', while', ', but', 'because'])} {_clause(rng)}"
     words = []
     for slot in frame.split():
         if slot in _WORDS:

@@ -9,6 +9,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from chitlint.base.patterns import lazy
 from chitlint.manuscript.document import CITE, FOOTNOTE, NOTE, Block, Citation, Cite, Document
 from chitlint.manuscript.quotations import Piece, Quotation, quotations
 from chitlint.manuscript.sentences import sentences
@@ -20,25 +21,25 @@ GUESS = "guess"  # one of several, or from another sentence
 UNCITED = "uncited"
 EXEMPT = "exempt"  # a translation, a paraphrase, or a mere "cf."
 
-_ATTACHED = re.compile(rf"[\s,.;:!?]*(?:\([^(){CITE}]{{0,70}})?[{CITE}{NOTE}]")
-_JOINED = re.compile(r"(?i)(?:\W|\b(?:and|or|but|as well as|und|et)\b)*")
-_REPORTING = re.compile(
+_ATTACHED = lazy(rf"[\s,.;:!?]*(?:\([^(){CITE}]{{0,70}})?[{CITE}{NOTE}]")
+_JOINED = lazy(r"(?i)(?:\W|\b(?:and|or|but|as well as|und|et)\b)*")
+_REPORTING = lazy(
     r"(?i)\b(?:wr[io]te|sa(?:y|id)|state|note|argue|observe|report|conclude|claim|explain|put|"
     r"f[io]u?nd|show|describe|define|call|warn|remark|stress|emphasi[sz]e|suggest|insist|assert|"
     r"maintain|point|add|words|according|schreib|écri)"
 )
-_SECOND_HAND = re.compile(
+_SECOND_HAND = lazy(
     r"(?i)\b(?:(?:cited|quoted|qtd\.?) (?:in|by)|zit(?:\.|iert) nach|cité (?:par|dans))"
 )
-_TRANSLATED = re.compile(
+_TRANSLATED = lazy(
     r"(?i)\b(?:(?:my|our|own|author['’]?s['’]?) trans(?:\.|l)|translation (?:mine|ours|modified|by)"
     r"|translated (?:from|by)|(?:eigene|meine) Übers|übers(?:\.|etzt)|aus dem \w+ischen"
     r"|(?:notre|ma) traduction|nous traduisons|traducción (?:propia|mía))"
 )
-_COMPARE = re.compile(r"(?i)\b(?:cf|vgl)\b\.?\s*\Z")
-_CARRIED_OVER = re.compile(r"(?i)[\s,.]*\((?:ibid|ebd|(?:pp?\. ?)?\d[\d–-]*\))")
-_VERBATIM = re.compile(r"(?i)(?<!not )(?<!non-)(?<!near-)\bverbatim\b")
-_NOT_EXACT = re.compile(r"(?i)paraphrase\s+layer|second[-\s]hand")
+_COMPARE = lazy(r"(?i)\b(?:cf|vgl)\b\.?\s*\Z")
+_CARRIED_OVER = lazy(r"(?i)[\s,.]*\((?:ibid|ebd|(?:pp?\. ?)?\d[\d–-]*\))")
+_VERBATIM = lazy(r"(?i)(?<!not )(?<!non-)(?<!near-)\bverbatim\b")
+_NOT_EXACT = lazy(r"(?i)paraphrase\s+layer|second[-\s]hand")
 
 
 class Claim(NamedTuple):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from chitlint.base.findings import Evidence
+from chitlint.base.patterns import lazy
 from chitlint.corpus.source import Source
 from chitlint.matching import quoting, similarity, words
 from chitlint.matching.folding import count_words
@@ -19,15 +19,15 @@ QUOTE, REWRITE, CITE, NOTHING, VERIFY = (
     "verify by hand",
 )
 #: The lowest score for each action. docs/accuracy.md says how they were chosen.
-THRESHOLDS = {QUOTE: 93, REWRITE: 50, CITE: 13}
+THRESHOLDS = {QUOTE: 93, REWRITE: 27, CITE: 13}
 #: Below this, a source does not match at all.
 UNRELATED = 6
 #: How many sources are looked at closely, of those that share most words with the passage.
 _CLOSEST = 12
 
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[^a-z\s])")
-_FIGURE = re.compile(r"(?<![\w.])(?:\d+[.,]\d+|\d+(?= ?%)|(?!(?:19|20)\d\d\b)\d{2,})(?![.,]?\d)")
-_DEFINITION = re.compile(
+_SENTENCE_END = lazy(r"(?<=[.?!])\s+(?=[^a-z\s])")
+_FIGURE = lazy(r"(?<![\w.])(?:\d+[.,]\d+|\d+(?= ?%)|(?!(?:19|20)\d\d\b)\d{2,})(?![.,]?\d)")
+_DEFINITION = lazy(
     r"(?i)\b(?:defined? (?:\w+ ){0,4}as|refers? to|(?:is|are) (?:called|termed|known as))\b"
 )
 
@@ -69,6 +69,12 @@ def compare(
 def _is_related(likeness: Likeness) -> bool:
     score = likeness.similarity.score
     return score >= UNRELATED or (score > 0 and bool(likeness.numbers))
+
+
+def _is_too_close(likeness: Likeness) -> bool:
+    """The score alone is not enough: a fair paraphrase keeps the source's terms and their order."""
+    parts = likeness.similarity
+    return parts.score >= THRESHOLDS[REWRITE] and (bool(likeness.too_close) or parts.lexical >= 60)
 
 
 def _overlap(content: list[int], source: Source) -> int:
@@ -122,7 +128,7 @@ def advise(found: list[Likeness], unread: list[str], cited: set[str], *, is_quot
     """One action. *unread* are keys that matter here and have no text."""
     best = found[0] if found else None
     score = best.similarity.score if best else 0
-    if unread and score < THRESHOLDS[REWRITE]:
+    if unread and not (best and _is_too_close(best)):
         more = f" and {len(unread) - 3} more" if len(unread) > 3 else ""
         return Advice(
             VERIFY, f"{', '.join(unread[:3])}{more} cannot be read, and may be its source"
@@ -142,7 +148,7 @@ def advise(found: list[Likeness], unread: list[str], cited: set[str], *, is_quot
                 else Advice(CITE, "it is quoted")
             )
         return Advice(QUOTE, f"these are {name}'s words, or nearly")
-    if score >= THRESHOLDS[REWRITE] or any(count_words(phrase) >= 8 for phrase in best.too_close):
+    if _is_too_close(best):
         return Advice(REWRITE, f"the wording follows {name} too closely")
     borrowed = (
         f"{best.numbers[0]} is {name}'s number" if best.numbers else f"the definition is {name}'s"

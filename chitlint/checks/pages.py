@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from chitlint.base.findings import NOTE, Evidence, Finding, Place, Rule
+from chitlint.base.patterns import lazy
 from chitlint.corpus.source import Source
 
 WRONG_PAGE = Rule(
@@ -13,7 +14,7 @@ WRONG_PAGE = Rule(
     "The words are in the source, but not on the cited page.",
     "Correct the page, unless your file is another edition.",
 )
-_LOCATOR = re.compile(
+_LOCATOR = lazy(
     r"(?i)(?:(?:pp?|ss?)\.?|pages?)?\s*(\d{1,6}(?:\s*(?:[-–—]+|,)\s*\d{1,6})*)\s*(ff?\b\.?)?\s*(?:[,;(].*)?",
     re.S,
 )

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from itertools import accumulate, pairwise
 
+from chitlint.base.patterns import lazy
 from chitlint.library.entries import Entry, squash
 from chitlint.matching.folding import BREAK
 
-_DOI = re.compile(r"10\.\d{4,9}/\S+")
+_DOI = lazy(r"10\.\d{4,9}/\S+")
 #: A title further into the page than this many letters is more likely cited than the work's own.
 _TITLE_ZONE = 1_500
 _SHORT_TITLE = 25

@@ -6,22 +6,23 @@ import re
 from collections import Counter
 from itertools import accumulate, pairwise
 
+from chitlint.base.patterns import lazy
 from chitlint.matching.text import PAGE_BREAK
 
 Span = tuple[int, int]
 
 _EDGE = 4  # lines at each end of a page's text in which headers and footers are looked for
 _NO_DIGITS = str.maketrans("", "", "0123456789 ")
-_PAGE_NUMBER = re.compile(r"(?<![\w./:-])\d{1,5}(?![\w:-]|\.\d)")
+_PAGE_NUMBER = lazy(r"(?<![\w./:-])\d{1,5}(?![\w:-]|\.\d)")
 _LINE_NUMBERS = (re.compile(r"\n(\d{1,4})(?=[ \n])"), re.compile(r" (\d{1,4})(?=\n)"))
-_REFERENCES = re.compile(
+_REFERENCES = lazy(
     r"\n[ \f]*(?:[\dIVX]+\.? *)?(?:(?i:references?(?: and notes| cited| list)?|bibliograph(?:y|ie)|"
     r"(?:literature|works) cited|literatur(?:verzeichnis)?|références|referencias|参考文献)"
     r":? *(?=\n)"
     r"|(?:\[1\]|1\.)\s+(?=[A-Z][\w’'-]+,? [A-Z][A-Z.,]|[A-Z]\. ))"
 )
-_CITES = re.compile(r"(?:1[89]|20)\d\d|doi|https?:|, [A-Z]\.|\w [A-Z]{1,2},")
-_AFTER_REFERENCES = re.compile(
+_CITES = lazy(r"(?:1[89]|20)\d\d|doi|https?:|, [A-Z]\.|\w [A-Z]{1,2},")
+_AFTER_REFERENCES = lazy(
     r"(?i)\s*(?:(?:online |materials and )?methods|appendix.{0,60}|chapter \d.{0,60}|index)\s*"
 )
 _STANDARD_HEADING = (

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from chitlint import manuscript
 from chitlint.base.files import matches, stem, suffix
+from chitlint.base.patterns import lazy
 from chitlint.corpus.reading import SUFFIXES
 from chitlint.library.entries import Entry
 from chitlint.project.project import Project
 
-_SUPPLEMENT = re.compile(r"(?i)suppl|appendi|[-_ ](?:si|esm)\b|mmc\d")
-_ZOTERO = re.compile(r"(?:^|/)([A-Z0-9]{8}/[^/]+)$")
+_SUPPLEMENT = lazy(r"(?i)suppl|appendi|[-_ ](?:si|esm)\b|mmc\d")
+_ZOTERO = lazy(r"(?:^|/)([A-Z0-9]{8}/[^/]+)$")
 
 
 class Leads(NamedTuple):
@@ -54,6 +55,7 @@ class Locator:
         self._by_name: dict[str, list[str]] = {}
         for path in self.candidates:
             self._by_name.setdefault(_name(path), []).append(path)
+        self._known = set(self.candidates)
         self._stems = {posixpath.splitext(name)[0] for name in self._by_name}
         self._recorded = Counter(n for e in entries for n in set(map(_name, e.attachments)))
 
@@ -62,6 +64,12 @@ class Locator:
             path = self.files.locate("", mapped)
             usable = self.files.exists(path) and suffix(path) in SUFFIXES
             return Leads([path]) if usable else Leads([], recorded=path)
+        if len(entry.attachments) == 1 and entry.attachments[0].endswith(".pdf"):  # the usual case
+            folder, _, _ = entry.path.rpartition("/")
+            if (
+                path := f"{folder}/{entry.attachments[0]}".removeprefix("/" * (not folder))
+            ) in self._known:
+                return Leads([path])
         named = self._named(entry)
         if not entry.attachments and not named:
             return Leads([])

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from chitlint.base.patterns import lazy
 from chitlint.corpus import causes
 from chitlint.corpus.reading import Reading, analyse, failed
 from chitlint.matching.folding import BREAK, GARBLED
 
 READER = "pdfium"
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufdd0-\ufdef\uffff]")
+_CONTROL = lazy("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufdd0-\ufdef\uffff]")
 
 
 def read(path: str, pages: list[str], on_page: Callable[[str], None]) -> Reading:

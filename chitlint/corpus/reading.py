@@ -6,13 +6,14 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from chitlint.base.patterns import lazy
 from chitlint.corpus import causes, layout
 from chitlint.matching import words
 from chitlint.matching.text import PAGE_BREAK, blank
 
 SUFFIXES = (".pdf", ".md", ".markdown", ".txt", ".xml", ".html", ".htm", ".xhtml")
 _HEAD = 6_000
-_DOI = re.compile(r"10\.\d{4,9}/\S+")
+_DOI = lazy(r"10\.\d{4,9}/\S+")
 
 
 class Reading(NamedTuple):

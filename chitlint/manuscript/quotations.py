@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from chitlint.base.findings import Place
+from chitlint.base.patterns import lazy
 from chitlint.manuscript.document import CITE, CLOSE, HEADING, NOTE, OPEN, Block, Document
 
 _CLOSERS = {"“": '”"', '"': '"”', "„": '“”"', "«": "»", "»": "«", "”": "”", "「": "」", "『": "』",
@@ -14,16 +15,16 @@ _CLOSERS = {"“": '”"', '"': '"”', "„": '“”"', "«": "»", "»": "«"
 _SINGLE = "‘'"
 #: These cannot close, so they open wherever they stand.
 _ALWAYS_OPEN = f"“„「『‚{OPEN}"
-_OPENER = re.compile(f"[{''.join(_CLOSERS)}]")
-_ASIDE = re.compile(
+_OPENER = lazy(f"[{''.join(_CLOSERS)}]")
+_ASIDE = lazy(
     r"(?i)\b(?:writes?|wrote|says?|said|notes?|noted|argues?|argued|observe[sd]?|explain(?:s|ed)?"
     r"|adds?|added|continue[sd]?|remark(?:s|ed)?|conclude[sd]?|puts? it|schreibt|so|écrit|dit)\b"
 )
-_ATTRIBUTION = re.compile(
+_ATTRIBUTION = lazy(
     rf"(?:(?:^|\n|(?<=[.?!”\"]) +)\s*(?:—|–|--)[^\n]{{0,120}}|\([^()]*{CITE}[^()]*\)"
     rf"|\([^()]*(?:verbatim|\bp\. ?\d)[^()]*\)|[\s.,;{CITE}{NOTE}])+\Z"
 )
-_CALLOUT = re.compile(r"(?i)\s*(?:\[!\w+\]|(?:note|warning|tip|todo|important|summary)\s*[:.])")
+_CALLOUT = lazy(r"(?i)\s*(?:\[!\w+\]|(?:note|warning|tip|todo|important|summary)\s*[:.])")
 
 
 class Piece(NamedTuple):

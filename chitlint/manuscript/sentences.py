@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
-
+from chitlint.base.patterns import lazy
 from chitlint.manuscript.document import CITE, DISPLAY, NOTE, Block
 
-_END = re.compile(rf"[.?!…][\"'”’»)\]\ufdd5{NOTE}]*(?=\s|{CITE}|$)|[。！？][」』]?")
+_END = lazy(rf"[.?!…][\"'”’»)\]\ufdd5{NOTE}]*(?=\s|{CITE}|$)|[。！？][」』]?")
 _ABBREVIATIONS = frozenset(
     """al approx ca cf ch chap co dr ebd ed eds eq eqs fig figs ibid inc jr ltd mr mrs ms no nos
     p pp prof qtd ref refs resp sec sect sp spp st suppl tab trans var viz vgl vol vs zit""".split()
 )
-_LAST_WORD = re.compile(r"[\w.]*\Z")
-_HAS_WORD = re.compile(r"[^\W_]")
+_LAST_WORD = lazy(r"[\w.]*\Z")
+_HAS_WORD = lazy(r"[^\W_]")
 
 
 def sentences(block: Block, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from chitlint.base.patterns import lazy
 from chitlint.matching import noise, numbers
 from chitlint.matching.folding import BREAK, GARBLED, SIGNS, TOKEN, fold, is_unspaced, skeleton
 from chitlint.matching.text import SourceText
@@ -20,7 +21,7 @@ _UNITS = frozenset({"mm", "mg", "mw", "ms", "mv", "mb", "gb", "mpa", "mj", "nm",
 #: What the maths fonts of several large publishers are known to give for a sign.
 _STAND_INS = {"=": "5¼", "<": ",", ">": ".", ">=": "$", "<=": "#", "±": "6", "+": "þ", "~": ",",
               "x": "3Â", "−": "2{À"}  # fmt: skip
-_UNNAMED = re.compile(f"[a-z][{GARBLED}\ue000-\uf01f]")
+_UNNAMED = lazy(f"[a-z][{GARBLED}\ue000-\uf01f]")
 
 BROKEN_FONT = "the PDF's text layer has other characters where the quotation has a sign"
 MAYBE_FLOAT = "the words are there, with lines between them that may be a float or may be text"
@@ -83,6 +84,8 @@ def _starts(wording: Wording, source: SourceText) -> Iterator[list[int]]:
     if len(letters) < 4:
         yield list(_starts_between(wording, text, 0, len(text)))
         return
+    if len(opening := " ".join(wording.text.split()[:6])) > _PROBE and opening[:2].isalpha():
+        yield source.literal_starts(opening)  # the usual case, which needs no skeleton
     for probe in dict.fromkeys((letters, letters[:_PROBE])):
         starts = list(source.occurrences(probe, _MOST_STARTS))
         if not wording.folded.startswith(letters[0]):  # a number or a sign comes first

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from chitlint.base.patterns import lazy
+
 #: Stands for a glyph whose meaning the PDF does not give.
 GARBLED = "\ufffd"
 #: A hyphen that a typesetter may have added, with its line end.
@@ -18,7 +20,7 @@ LETTER = (
 )
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 SIGNS = "<>=≠±+%‰$€£¥~∞√"
-TOKEN = re.compile(rf"{LETTER}+|\d+|[{SUPERSCRIPTS}]+|\+/[-−]|[<>=+%$~]|[^\x00-\x7f]")
+TOKEN = lazy(rf"{LETTER}+|\d+|[{SUPERSCRIPTS}]+|\+/[-−]|[<>=+%$~]|[^\x00-\x7f]")
 
 _SYMBOL_FONT = dict(
     zip(
@@ -71,7 +73,7 @@ class _Letters(dict[str, str]):
 #: Text without case, accents, spacing or punctuation.
 fold = _Folded().__getitem__
 _LETTERS = _Letters()
-_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_NON_ASCII = lazy(r"[^\x00-\x7f]+")
 _LOWER = bytes(range(256)).lower()
 _NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha())
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from chitlint.base.patterns import lazy
 from chitlint.matching.folding import SUPERSCRIPTS
 from chitlint.matching.text import PAGE_BREAK
 
@@ -15,17 +16,17 @@ AUTHOR_YEAR = (
     rf"[(\[](?=[^()\[\]]{{0,40}}[A-ZÀ-Ž][^\s()\d=]+[^()\[\]\d=]{{0,80}}[\s,(]{_YEAR}\b)"
     r"(?:[^()\[\]]|\([^()]{0,20}\)){1,400}[)\]]"
 )
-MARKER = re.compile(
+MARKER = lazy(
     rf"\[\s*{_NUMBERS}(?:[,:]\s*(?:pp?\.)?\s*[\d–-]+)?\s*\]|\(\s*(?:refs?\.\s*)?{_NUMBERS}\s*\)"
     rf"|\({_YEAR}(?:[,;:]\s*(?:{_YEAR}|[a-z]|(?:pp?\.)?\s*[\d–-]+))*\)|\[[A-Z][A-Za-z+]{{1,6}}\d\d\]"
     rf"|{AUTHOR_YEAR}"
 )
-_RAISED = re.compile(rf"(?:\s?[,–−\xad-]\s{{0,2}})?(?:\d{{1,3}}(?!\d)|[{SUPERSCRIPTS}]+)")
-_CAPTION = re.compile(
-    r"(?im)^\W*(?:fig(?:ure|\.)?|table|tab\.|box|scheme|chart|algorithm|listing|abb(?:ildung|\.)"
+_RAISED = lazy(rf"(?:\s?[,–−\xad-]\s{{0,2}})?(?:\d{{1,3}}(?!\d)|[{SUPERSCRIPTS}]+)")
+_CAPTION = lazy(
+    r"(?i)\n[^\w\n]{0,4}(?:fig(?:ure|\.)?|table|tab\.|box|scheme|chart|algorithm|listing|abb(?:ildung|\.)"
     r"|tabelle|tableau|tabla|figura|[图表図])\s*[A-Z]?[\dIVX]+"
 )
-_FOOTNOTE = re.compile(rf"(?:[\d{SUPERSCRIPTS}]{{1,3}}\.?|[*†‡§¶∗©])\s?(?:[A-ZÀ-Ž“\"]|https?:|www)")
+_FOOTNOTE = lazy(rf"(?:[\d{SUPERSCRIPTS}]{{1,3}}\.?|[*†‡§¶∗©])\s?(?:[A-ZÀ-Ž“\"]|https?:|www)")
 #: How far text may resume after an interruption, in characters: about two pages of tables.
 REACH = 14_000
 
@@ -68,25 +69,27 @@ def interruption(text: str, done: int, start: int, resume: int, *, brief: bool) 
     that only a word or two lies on one side of them, which is little evidence.
     """
     skipped = text[start:resume].strip()
-    lines = skipped.split("\n")
+    first, last = skipped.partition("\n")[0], skipped.rpartition("\n")[2]
     turns_page = PAGE_BREAK in text[done:resume]
-    labelled = bool(_CAPTION.match(skipped) or _FOOTNOTE.match(skipped))
-    has_caption = bool(_CAPTION.search(skipped))
-    unfinished = len(lines[-1]) > 40 and re.search(r" [a-z]+,?\Z", lines[-1])
+    previous = text[text.rfind("\n", 0, done) + 1 : done]
+    if first.partition(" ")[0].islower() and len(first) > max(25, 0.7 * len(previous)):
+        # The sentence seems to go on right there, though a footnote from the last page may too.
+        return None if turns_page and not brief and _CAPTION.search(skipped) else False
+    labelled = bool(_CAPTION.match("\n" + first) or _FOOTNOTE.match(first))
+    unfinished = len(last) > 40 and re.search(r" [a-z]+,?\Z", last)
     if brief and unfinished and not (labelled and PAGE_BREAK in text[resume - 300 : resume]):
         return False  # what follows goes on from the last of them
+    has_caption = bool(_CAPTION.search("\n" + skipped))
     if labelled and (turns_page or has_caption or not brief):
         return True
-    previous = text[text.rfind("\n", 0, done) + 1 : done]
-    if lines[0].partition(" ")[0].islower() and len(lines[0]) > max(25, 0.7 * len(previous)):
-        return None if turns_page and has_caption and not brief else False
+    lines = skipped.count("\n") + 1
     if re.search(r"[.?!。]", text[done:start]):  # between sentences, anything could follow
         is_heading = len(skipped) < 200 and not re.search(r"(?m)[a-z)][.?!。]\s*$", skipped)
-        if turns_page and (is_heading or (has_caption and len(lines[0]) < 30)):
+        if turns_page and (is_heading or (has_caption and len(first) < 30)):
             return True
-        return None if turns_page or (is_heading and len(lines) == 1) else False
+        return None if turns_page or (is_heading and lines == 1) else False
     if turns_page or has_caption:
         return True
     if brief:
         return False
-    return True if len(lines) > 3 or len(lines[0]) < 30 else None
+    return True if lines > 3 or len(first) < 30 else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from chitlint.base.patterns import lazy
 
 GLUED = "glued"  # in the middle of a run of digits
 _DASH = "[-‐‑‒–—−\xad\uf02d]"
@@ -16,7 +16,7 @@ _LEADS = (
     ("negative", r"(?:(?<![\w)\]%.,’”])[-‐‑‒–\uf02d]|[−⁻]\s?)\Z"),
     ("dash", rf"{_DASH}\s{{0,2}}\Z"),
 )
-_LEAD = re.compile("|".join(f"({pattern})" for _, pattern in _LEADS))
+_LEAD = lazy("|".join(f"({pattern})" for _, pattern in _LEADS))
 _ALIKE = [
     {GLUED, "spaced", "thousands"},
     {"decimal", "full stop"},

@@ -6,6 +6,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
+from chitlint.base.patterns import lazy
 from chitlint.matching import exact, noise
 from chitlint.matching.exact import Found, Wording
 from chitlint.matching.folding import count_words, fold
@@ -21,12 +22,12 @@ _REMARK = (
 )
 #: French puts the speaker inside the marks: « Les marées, écrit-il, règlent… »
 _ASIDE = r",\s\w+-(?:t-)?(?:ils?|elles?|on)\s?,"
-_EDIT = re.compile(
+_EDIT = lazy(
     rf"(?P<remark>[\[(]\s*(?i:{_REMARK})\s*[\])]|{_ASIDE})"
     rf"|(?P<ellipsis>[\[(]\s*(?:{_DOTS})\s*[\])]|{_DOTS})"
     rf"|(?P<bracket>\[[^\[\]]*\]|(?<=[^\W\d])\([^\W\d]{{1,3}}\)|{WILDCARD}+)"
 )
-NEGATION = re.compile(
+NEGATION = lazy(
     r"(?i)\b(?:not|no|never|neither|nor|none|cannot|without|hardly|nicht|kein\w*|nie|pas|jamais)\b"
     r"|n['’]t\b"
 )

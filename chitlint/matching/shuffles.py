@@ -17,13 +17,25 @@ _CLOSE, _MEMORY = 7, 4
 _TOGETHER, _ALONE, _ABSENT = 1.0, 0.1, -0.25
 _GIVE_UP = 7.0
 _LEAST_GAIN = 3.0
+#: A side is walked only if so many content words of its first words are in the neighbourhood.
+_GLANCE, _WORTH_A_WALK = 30, 4
 
 
 def widen(alignment: Alignment, draft: Sequence[int], source: Sequence[int]) -> Alignment:
     if len(alignment.stretches) > 1:
         return alignment
-    for step in (-1, 1, -1, 1):  # what one side gains may bring more of the source into view
-        alignment = _walk(alignment, draft, source, step)
+    for _ in range(2):  # what one side gains may bring more of the source into view
+        before = alignment
+        ((first, last),), start, end = alignment.stretches, alignment.start, alignment.end
+        theirs = source[max(0, first - _NEIGHBOURHOOD) : last + _NEIGHBOURHOOD]
+        for step, ours in (
+            (-1, draft[max(0, start - _GLANCE) : start]),
+            (1, draft[end : end + _GLANCE]),
+        ):
+            if len({word for word in ours if word & 1}.intersection(theirs)) >= _WORTH_A_WALK:
+                alignment = _walk(alignment, draft, source, step)
+        if alignment is before:
+            break
     return alignment
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 
+from chitlint.base.patterns import lazy
 from chitlint.matching import language
 from chitlint.matching.folding import BREAK
 
 #: A sentence; or, in a table or a list with no full stops, some 400 characters.
-_SENTENCE = re.compile(r"(?s)\S(?:.{0,700}?(?:[.?!][\d,–”]*(?=\s+[^a-z\s])|[。！？]|\Z)|.{400}\S*)")
+_SENTENCE = lazy(r"(?s)\S(?:.{0,700}?(?:[.?!][\d,–”]*(?=\s+[^a-z\s])|[。！？]|\Z)|.{400}\S*)")
 
 
 class Passages:

@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
+from chitlint.base.patterns import lazy
 from chitlint.matching.folding import BREAK, GARBLED, fold, skeleton
 
 PAGE_BREAK = "\f"
 _CHUNK = 1024
 _STRETCH = 4096
-_LINE_OPENING = re.compile(r"(\n\s*+)(?=[(\[“‘\"'−–-]{0,3}([^\W\d]{1,3}|\d{1,3}|.))")
+_LINE_OPENING = lazy(r"(\n\s*+)(?=[(\[“‘\"'−–-]{0,3}([^\W\d]{1,3}|\d{1,3}|.))")
 
 
 def blank(text: str, spans: Sequence[Sequence[int]]) -> str:
@@ -99,6 +100,14 @@ class SourceText:
     def has_literally(self, words: str) -> bool:
         """A quick test that allows for line ends and nothing else."""
         return words in self._one_line
+
+    def literal_starts(self, words: str) -> list[int]:
+        """Where *words* stand just as they are, but for line ends and the first letter."""
+        text, rest = self.text.replace("\n", " "), words[1:20]
+        starts, at = [], 0
+        while len(starts) < 20 and (at := text.find(rest, at + 1)) > 0:
+            starts.append(at - 1)
+        return starts
 
     def offset(self, letter: int) -> int:
         """Where in the text the letter at an index of ``letters`` stands."""

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from itertools import compress, pairwise
 from zlib import crc32
 
+from chitlint.base.patterns import lazy
 from chitlint.matching.folding import BREAK, GARBLED, LETTER, fold, is_unspaced
 from chitlint.matching.language import FUNCTION_WORDS
 from chitlint.matching.noise import AUTHOR_YEAR
@@ -20,11 +21,11 @@ from chitlint.matching.noise import AUTHOR_YEAR
 GRAM = 4
 
 #: Letters, hyphens and apostrophes: one class, which is the quickest kind of pattern.
-_WORD = re.compile(
+_WORD = lazy(
     LETTER.replace(r"\x00-@", r"\x00-&(-,.-@").replace(r"\xa9-\xb3", r"\xa9-\xac\xae-\xb3") + "+"
 )
-_CITATION = re.compile(AUTHOR_YEAR)
-_LIGATURE = re.compile(f"ffi|ffl|ff|fi|fl|{GARBLED}")
+_CITATION = lazy(AUTHOR_YEAR)
+_LIGATURE = lazy(f"ffi|ffl|ff|fi|fl|{GARBLED}")
 _FUNCTION_WORDS = FUNCTION_WORDS["english"]
 _NO_WORD, _SEVERAL = 0, 2
 _IS_ODD = bytes(byte & 1 for byte in range(256))

@@ -7,11 +7,12 @@ import re
 
 from chitlint.base.decoding import decode
 from chitlint.base.files import join, matches
+from chitlint.base.patterns import lazy
 from chitlint.manuscript.document import Document, Span, TextFile
 from chitlint.project.project import Project
 
-_KEY = re.compile(r"`@?([^`]+)`|\[?@([^\s\]]+)|(\S+)")
-_BOUNDARY = re.compile(
+_KEY = lazy(r"`@?([^`]+)`|\[?@([^\s\]]+)|(\S+)")
+_BOUNDARY = lazy(
     r"(?m)^(?:#{1,6} +(?P<heading>.*)|(?:[-*] )?(?P<field>relevance|claim|quote|support|pages?):)"
 )
 

@@ -100,4 +100,4 @@ def code_scanning(report: Report, category: str) -> str:
         fingerprints["primaryLocationLineHash"] = fingerprints["chitlint/v1"]
     del run["invocations"][0]["toolExecutionNotifications"][100:]
     run["automationDetails"] = {"id": f"{category.strip('/')}/"}
-    return dumps(log)
+    return dumps(log, depth=4)

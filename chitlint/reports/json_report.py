@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from chitlint.reports.model import Report, Section
 
 FORMAT_VERSION = 1
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def render(report: Report) -> str:
@@ -69,10 +70,24 @@ def _baseline(report: Report) -> dict[str, Any]:
     return {"name": report.baseline, **{s: sum(c.get(s, 0) for c in changes) for s in states}}
 
 
-def dumps(data: Any) -> str:
+def _laid_out(data: Any, depth: int, indent: str = "") -> str:
+    """Spread over lines only down to *depth*, as ``json`` indents in slow pure Python."""
+    if not depth or not data or not isinstance(data, dict | list):
+        return _ENCODER.encode(data)
+    inner = indent + "  "
+    if isinstance(data, list):
+        lines = [inner + _laid_out(item, depth - 1, inner) for item in data]
+        return "[\n" + ",\n".join(lines) + f"\n{indent}]"
+    lines = [
+        f"{inner}{_ENCODER.encode(k)}: {_laid_out(v, depth - 1, inner)}" for k, v in data.items()
+    ]
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+
+def dumps(data: Any, depth: int = 2) -> str:
     """JSON in which nothing can act on a terminal or a CI log that shows it."""
-    text = json.dumps(data, indent=2, ensure_ascii=False)
-    if not text.isascii():
+    text = _laid_out(data, depth)
+    if not text.replace("\n", "").isprintable():
         for char in {char for char in set(text) if char > "~" and not char.isprintable()}:
             text = text.replace(char, json.dumps(char)[1:-1])
     return text.replace("##[", "#\\u0023[") + "\n"

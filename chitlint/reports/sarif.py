@@ -23,7 +23,7 @@ _ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": 
 
 
 def render(report: Report) -> str:
-    return dumps(log(report))
+    return dumps(log(report), depth=4)
 
 
 def log(report: Report) -> dict[str, Any]:

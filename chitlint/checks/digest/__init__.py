@@ -6,9 +6,7 @@ from typing import Any
 
 from chitlint.base.findings import NEW, PERSISTING, RESOLVED, Finding, Result, plural
 from chitlint.checks import Check, Context
-from chitlint.checks.digest.judging import SHARES, Judge
-from chitlint.checks.digest.rules import RULES
-from chitlint.checks.digest.runs import runs
+from chitlint.checks.digest.rules import RULES, SHARES
 from chitlint.project import dossier
 
 
@@ -17,6 +15,10 @@ def applies(context: Context) -> bool:
 
 
 def run(context: Context) -> Result:
+    # Imported here, since most runs meet no digest.
+    from chitlint.checks.digest.judging import Judge
+    from chitlint.checks.digest.runs import runs
+
     result = Result(context.document.path)
     result.counts = dict.fromkeys(SHARES, 0)
     judge = Judge(context, result)

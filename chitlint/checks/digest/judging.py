@@ -5,9 +5,19 @@ from __future__ import annotations
 import re
 
 from chitlint.base.findings import Evidence, Finding, Match, NotChecked, Result, Rule
+from chitlint.base.patterns import lazy
 from chitlint.checks import Context, pages
 from chitlint.checks.digest import pointers
-from chitlint.checks.digest.rules import ASSEMBLED, COPY_MISMATCH, UNQUOTED, UNSUPPORTED
+from chitlint.checks.digest.rules import (
+    ASSEMBLED,
+    COPIED,
+    COPY_MISMATCH,
+    DECLARED,
+    NOT_CHECKABLE,
+    UNQUOTED,
+    UNSUPPORTED,
+    UNSUPPORTED_SHARE,
+)
 from chitlint.checks.digest.runs import Run
 from chitlint.checks.prose import comparable
 from chitlint.corpus.source import Source
@@ -16,17 +26,13 @@ from chitlint.matching import nearest, quoting
 from chitlint.matching.folding import count_words
 from chitlint.matching.quoting import Quoted
 
-#: The four shares of a digest's words.
-UNSUPPORTED_SHARE, COPIED, DECLARED, NOT_CHECKABLE = SHARES = (
-    "unsupported", "copied", "declared_own", "not_checkable",
-)  # fmt: skip
 #: Own words are unsupported if no passage of the source has this share of their content words.
 WEAK = 0.20
 #: A sentence that is mostly own words is still a faulty copy if this many in a row are not.
 _HALF_COPIED = 8
 #: What may stand around a narrative citation before the copied words begin.
-_FRAME = re.compile(rf"[^{CITE}]{{0,30}}{CITE}(?:[^,:{CITE}]{{0,40}}?(?:[,:]|\bthat\b))\s*")
-_STOP = re.compile(r"\.\s+")
+_FRAME = lazy(rf"[^{CITE}]{{0,30}}{CITE}(?:[^,:{CITE}]{{0,40}}?(?:[,:]|\bthat\b))\s*")
+_STOP = lazy(r"\.\s+")
 
 Span = tuple[int, int]
 

@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from chitlint.base.findings import Finding
+from chitlint.base.patterns import lazy
 from chitlint.checks.digest.rules import DANGLING, REPEATED
 from chitlint.checks.digest.runs import SHOWN, Run
 from chitlint.manuscript.document import DISPLAY, HEADING, Block, Document
 from chitlint.manuscript.sentences import sentences
 from chitlint.matching.folding import fold
 
-_NUMBERED = re.compile(
+_NUMBERED = lazy(
     r"(?i)\b(fig(?:ure|\.)?|tab(?:le|\.)|eq(?:uation|n?\.)|sec(?:tion|t?\.)|chap(?:ter|\.))s?\.?"
     r"\s*\(?(S?\d+)(?:\.\d+)*[a-z]?\b(?:(?<=\(\d)\)|(?<=\(\d\d)\))?"
 )
-_LEFTOVER = re.compile(r"\[\d{1,3}(?:\s*[,–-]\s*\d{1,3})*\]")
-_OPENER = re.compile(
+_LEFTOVER = lazy(r"\[\d{1,3}(?:\s*[,–-]\s*\d{1,3})*\]")
+_OPENER = lazy(
     r"(?i)[\"“(]?(where|thus|hence|therefore|consequently|these|those|such|here|they|the (?:latter"
     r"|former)|as a result|(?:in )?(?:this|the present) (?:paper|study|work|article|section"
     r"|chapter|review)|this)\b(?!-)"
 )
-_WORD = re.compile(r"[^\W_]\S*")
+_WORD = lazy(r"[^\W_]\S*")
 _REPEAT = 8
 
 

@@ -1,4 +1,4 @@
-"""The digest check's rules, worst first."""
+"""The digest check's rules, worst first, and its shares."""
 
 from chitlint.base.findings import NOTE, WARNING, Rule
 
@@ -43,3 +43,7 @@ ASSEMBLED = Rule(
     "Check that they still mean together what they meant apart.",
 )
 RULES = [UNSUPPORTED, COPY_MISMATCH, DANGLING, REPEATED, UNQUOTED]
+
+#: The four shares of a digest's words.
+SHARES = ("unsupported", "copied", "declared_own", "not_checkable")
+UNSUPPORTED_SHARE, COPIED, DECLARED, NOT_CHECKABLE = SHARES

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from chitlint.base.patterns import lazy
 from chitlint.manuscript.document import CAPTION, CITE, HEADING, TABLE, Block, Citation, Document
 from chitlint.manuscript.sentences import sentences
 
-_SEE = re.compile(r"(?i)see(?: also)?[,:]?")
+_SEE = lazy(r"(?i)see(?: also)?[,:]?")
 #: The caption with which a digest shows a source's figure or table.
-SHOWN = re.compile(rf"(?i)\b(fig|tab)(?:ure|le|\.)?\s*(\d+)\w?\s+(?:of|from)\s+{CITE}")
+SHOWN = lazy(rf"(?i)\b(fig|tab)(?:ure|le|\.)?\s*(\d+)\w?\s+(?:of|from)\s+{CITE}")
 
 
 class Run(NamedTuple):

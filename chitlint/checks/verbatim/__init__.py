@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from chitlint.base.files import matches
 from chitlint.base.findings import WARNING, Finding, NotChecked, Result, Rule, plural
+from chitlint.base.patterns import lazy
 from chitlint.checks import Check, Context
 from chitlint.checks.verbatim import choosing
 from chitlint.checks.verbatim.choosing import Copy
@@ -39,8 +39,8 @@ _CITED = dict(
 #: A word-level difference of a longer passage would be too long to read.
 _LONGEST_DIFFERENCE = 80
 _ROUNDING = 40  # characters
-_SENTENCE_START = re.compile(r"(?:\A\s*|[.?!]\s+)(?=\w)")
-_SENTENCE_END = re.compile(rf"\s*[{CITE}{NOTE}]|[.?!](?!\w)")
+_SENTENCE_START = lazy(r"(?:\A\s*|[.?!]\s+)(?=\w)")
+_SENTENCE_END = lazy(rf"\s*[{CITE}{NOTE}]|[.?!](?!\w)")
 
 
 def applies(context: Context) -> bool:

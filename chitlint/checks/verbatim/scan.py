@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
@@ -29,6 +30,8 @@ _LONGEST_NAME = 15  # words
 #: Wording that this many unrelated sources share is stock.
 _STOCK_SOURCES = 3
 _STOCK_RUN = 6
+_COMMON = 8  # occurrences of an n-gram
+_LONGEST_STOCK = 100  # words; a longer run is a passage too, and is counted as that
 
 
 class Passage(NamedTuple):
@@ -43,19 +46,28 @@ class Scan:
         self._draft = draft
         self._content_before = [0, *accumulate(map(words.is_content, draft.words))]
         positions = words.positions(words.pack(draft.words))
-        seeds: dict[Source, list[tuple[int, int]]] = defaultdict(list)
+        postings: dict[int, list[tuple[Source, int]]] = defaultdict(list)
         for gram, source, theirs in shelf.postings(positions, sources):
-            seeds[source] += [(ours, theirs) for ours in positions[gram]]
+            postings[gram].append((source, theirs))
+        seeds: dict[Source, list[tuple[int, int]]] = defaultdict(list)
+        for gram, places in postings.items():
+            is_common = len(places) >= _COMMON
+            for ours in positions[gram]:
+                for source, theirs in places:
+                    # A common phrase matters only where it goes on; else it is there by chance.
+                    if not is_common or _goes_on(draft.words, ours, source.words, theirs):
+                        seeds[source].append((ours, theirs))
         self.passages: list[Passage] = []
-        self._long_runs: dict[Source, list[Run]] = {}
+        self._long_runs: list[tuple[Run, Source]] = []
         for source, pairs in seeds.items():
             runs = copies.runs(pairs, draft.words, source.words)
-            self._long_runs[source] = [run for run in runs if run.length >= _STOCK_RUN]
+            self._long_runs += [(run, source) for run in runs if run.length >= _STOCK_RUN]
             telling = [run for run in runs if self._is_telling(run, source)]
             for alignment in _align(telling, draft.words, source.words):
                 is_exact = self._is_exact(alignment, source)
                 if (is_exact or self._is_near(alignment)) and not self._is_name(alignment, source):
                     self.passages.append(Passage(source, alignment, is_exact))
+        self._long_runs.sort(key=lambda item: item[0].draft)
 
     def _content(self, start: int, end: int) -> int:
         return self._content_before[end] - self._content_before[start]
@@ -115,10 +127,12 @@ class Scan:
         """Whether most of it, and all but a few words, is shared by several unrelated sources."""
         start, end = passage.alignment.start, passage.alignment.end
         sharing: dict[int, dict[Source, None]] = defaultdict(dict)
-        for source, runs in self._long_runs.items():
-            for run in (run for run in runs if run.draft < end and run.draft_end > start):
-                for at in range(run.draft, run.draft_end):
-                    sharing[at][source] = None
+        first = bisect_left(self._long_runs, start - _LONGEST_STOCK, key=lambda item: item[0].draft)
+        for run, source in self._long_runs[
+            first : bisect_left(self._long_runs, end, key=lambda item: item[0].draft)
+        ]:
+            for at in range(max(start, run.draft), min(end, run.draft_end)):
+                sharing[at][source] = None
         for other in (
             p for p in self.passages if p.alignment.start < end and p.alignment.end > start
         ):
@@ -127,6 +141,15 @@ class Scan:
         matched = passage.alignment.matched
         own = sum(_unrelated(list(sharing[at])) < _STOCK_SOURCES for at in matched)
         return own < max(SHORTEST, len(matched) / 5) and 2 * own < len(matched)
+
+
+def _goes_on(draft: Sequence[int], ours: int, source: Sequence[int], theirs: int) -> bool:
+    """Whether an n-gram is part of a run that is at least two words longer."""
+    after = ours + words.GRAM
+    if theirs + words.GRAM + 2 > len(source) or after + 2 > len(draft):
+        return True
+    shift = theirs - ours
+    return draft[after] == source[after + shift] and draft[after + 1] == source[after + shift + 1]
 
 
 def _align(runs: list[Run], draft: Sequence[int], source: Sequence[int]) -> list[Alignment]:

@@ -6,6 +6,7 @@ import re
 
 from chitlint.base import tex
 from chitlint.base.files import Files, suffix
+from chitlint.base.patterns import lazy
 from chitlint.manuscript.builder import Prose
 from chitlint.manuscript.document import (
     CAPTION,
@@ -26,13 +27,13 @@ from chitlint.manuscript.latex import vocabulary as words
 from chitlint.manuscript.latex.arguments import Cursor
 from chitlint.manuscript.latex.scanner import Scanner
 
-_SPECIAL = re.compile(r"""[{}~&$]|\n[ \t]*\n\s*|``?|''|---?|,,|<<|>>|"[`'<>=\-|~""aouAOUs]?""")
+_SPECIAL = lazy(r"""[{}~&$]|\n[ \t]*\n\s*|``?|''|---?|,,|<<|>>|"[`'<>=\-|~""aouAOUs]?""")
 _LIGATURES = {"``": "“", "''": "”", "`": "‘", "--": "–", "---": "—", ",,": "„", "<<": "«",
               ">>": "»", "~": " ", "&": " ", "{": "", "}": ""}  # fmt: skip
 _GERMAN = {'"`': "„", "\"'": "“", '"<': "«", '">': "»", '"=': "-", '"~': "-", '"-': "", '"|': "",
            '""': "", '"s': "ß", **{f'"{c}': tex.accented('"', c) for c in "aouAOU"}}  # fmt: skip
-_MATHS_END = re.compile(r"\\[)\]]|\\.|%.*|\$\$?|\n[ \t]*\n")
-_LETTER = re.compile(r"\s*(?:\{\s*\\?([^\W\d_]?)\s*\}|\\([ij]) ?|([^\W\d_]))")
+_MATHS_END = lazy(r"\\[)\]]|\\.|%.*|\$\$?|\n[ \t]*\n")
+_LETTER = lazy(r"\s*(?:\{\s*\\?([^\W\d_]?)\s*\}|\\([ij]) ?|([^\W\d_]))")
 
 
 class Typesetter(Scanner):

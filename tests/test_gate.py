@@ -153,6 +153,7 @@ def test_an_include_that_cannot_be_followed_is_reported(folder):
         {"a.md": markdown("[@TODO-find]"), ".chitlint.yaml": "allow-keys: ['TODO*']"},
         {"old/a.md": markdown("[@x]"), ".chitlint.yaml": "exclude: [old/]"},
         {"a.md": markdown("[@x] <!-- chitlint: ignore unknown-key in press -->")},
+        {"a.md": markdown("[@x] and, after a reflow,\nmore <!-- chitlint: ignore unknown-key -->")},
         {"a.tex": latex("% chitlint: ignore unknown-key in press\nText\n\\cite{x}")},
     ],
 )
@@ -306,3 +307,14 @@ def test_an_edited_bibliography_is_read_again(folder):
     folder.write({"refs.bib": bib("aaa"), "a.md": markdown("[@aaa]")})
     assert folder.check("gate").code == 0
     assert folder.write({"refs.bib": bib("bbb")}).check("gate").code == 1
+
+
+def test_a_named_folder_leaves_out_what_git_ignores(repo):
+    repo.write({**REFS, ".gitignore": "out/", "p/a.md": "[@x]", "p/out/a.md": "[@y]"})
+    assert repo.check("gate", "p").pick("key") == [("x",)]
+    assert repo.check("gate", "p/out").pick("key") == [("y",)]
+
+
+@pytest.mark.parametrize("text", ["See \\cite{x and more.", "\\begin{verbatim} \\cite{x}"])
+def test_what_is_never_closed_is_not_called_clean(folder, text):
+    assert "never closed" in folder.write({**REFS, "a.tex": text}).check("gate").reasons[0]

@@ -149,3 +149,10 @@ def test_every_word_number_has_its_span(text):
 def test_any_stretch_of_words_is_found(tokens, data):
     start = data.draw(st.integers(0, len(tokens) - 3))
     assert verdict(" ".join(tokens[start : start + 3]), " ".join(tokens)) == "same"
+
+
+def test_many_ellipses_in_repetitive_text_do_not_take_exponential_time():
+    assert (
+        verdict(" ... ".join(["one two three"] + ["one"] * 30 + ["seven"]), "one two three " * 60)
+        == "differs"
+    )

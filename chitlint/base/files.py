@@ -113,6 +113,14 @@ class Files:
             self._tracked = self.walk() if listed is None else listed
         return self._tracked
 
+    def unignored(self, folder: str) -> list[str]:
+        """What Git does not ignore below *folder*; if it ignores the folder itself, everything."""
+        arguments = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", folder)
+        listed = set(git.names(self.root, *arguments) or ()) if self.in_git else set()
+        return [
+            path for path in self.walk(folder) if not listed or path in listed or self.differs(path)
+        ]
+
     def walk(self, folder: str = "") -> list[str]:
         """Every file below *folder*, ignored or not, less hidden folders and environments."""
         if folder not in self._walks:

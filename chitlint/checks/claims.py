@@ -13,6 +13,7 @@ from chitlint.base.patterns import lazy
 from chitlint.manuscript.document import CITE, FOOTNOTE, NOTE, Block, Citation, Cite, Document
 from chitlint.manuscript.quotations import Piece, Quotation, quotations
 from chitlint.manuscript.sentences import sentences
+from chitlint.matching.text import blank
 
 # How firmly a quotation is tied to its source.
 SURE = "sure"  # the citation is attached to it or introduces it
@@ -64,6 +65,7 @@ class Claims:
         for piece in (piece for quotation in found for piece in quotation.pieces):
             self._quoted.setdefault(piece.block, []).append(piece)
         self._sentences: dict[Block, list[tuple[int, int]]] = {}
+        self._frames: dict[Block, str] = {}
         self._used_links: set[tuple[Block, int]] = set()
         self.claims = [self._claim(quotation) for quotation in found]
 
@@ -89,10 +91,9 @@ class Claims:
         return self._blocks[position]
 
     def _unquoted(self, block: Block, start: int, end: int) -> str:
-        text = block.text
-        for piece in self._quoted.get(block, []):
-            text = text[: piece.start] + " " * (piece.end - piece.start) + text[piece.end :]
-        return text[start:end]
+        if block not in self._frames:
+            self._frames[block] = blank(block.text, [p[1:] for p in self._quoted.get(block, [])])
+        return self._frames[block][start:end]
 
     def _sentence(self, piece: Piece, following: int = 0) -> tuple[int, int]:
         """The sentences that *piece* touches, and any number of *following* ones."""

@@ -140,6 +140,8 @@ def _write_workflows(files: Files, repo: str | None, rev: str | None) -> None:
 def _try_gate(files: Files, yes: bool) -> None:
     """Show what would stop the next commit, and offer the ways out."""
     report = engine.run(files, Options(("gate",)))
+    if not report.drafts:  # a new repository, with nothing added yet
+        report = engine.run(files, Options(("gate",), (files.root,)))
     say("")
     delivery.show(report, "text")
     gate = report.sections[0]

@@ -25,7 +25,7 @@ _POINTER = re.compile(
     rb"\A\S*/annex/objects/(?:\S*SHA256E?-\S*?--([0-9a-f]{64}))?",
     re.S,
 )
-_SAVE_EVERY = 2.0  # seconds; a kill loses no more work than this
+_SAVE_EVERY = 1.0  # seconds; a kill loses no more work than this
 _LOCK_WAIT = 60.0
 
 

@@ -67,10 +67,11 @@ def _draw(spot: Spot) -> bytes | None:
             rows.append(bytes(row))
     # One column of a two-column page is enough, and stays legible.
     left, right = min(box[0] for box in rectangles), max(box[2] for box in rectangles)
+    is_several_lines = last - first > 2.6 * margin
     half = len(rows[0]) // 6 if rows else 0
-    if right < half + margin // 2 and last - first > 3 * margin:
+    if right < half + margin // 2 and is_several_lines:
         rows = [row[: 3 * (right + 8)] for row in rows]
-    elif left > half - margin // 2 and last - first > 3 * margin:
+    elif left > half - margin // 2 and is_several_lines:
         rows = [row[3 * (left - 8) :] for row in rows]
     return _png(_without_margins(rows)) if rows else None
 

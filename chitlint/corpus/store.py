@@ -209,13 +209,18 @@ class Store:
 
     def set_files(self, files: dict[str, tuple[str, str]]) -> None:
         self._db.execute("DELETE FROM files")
-        rows = [(path, *row) for path, row in files.items() if path.isprintable()]
+        rows = [(path, *row) for path, row in files.items() if _is_storable(path)]
         self._db.executemany("INSERT INTO files VALUES (?, ?, ?)", rows)
 
     def set_links(self, links: list[Link]) -> None:
         self._db.execute("DELETE FROM links")
-        rows = [link for link in links if link.path.isprintable()]
+        rows = [link for link in links if _is_storable(link.path)]
         self._db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _is_storable(path: str) -> bool:
+    """A file name that is not valid Unicode is merely hashed afresh on each run."""
+    return path.isascii() or not any("\ud800" <= char <= "\udfff" for char in path)
 
 
 def is_damage(error: Exception) -> bool:

@@ -12,6 +12,8 @@ from chitlint.manuscript.document import CITE, CLOSE, HEADING, NOTE, OPEN, Block
 
 _CLOSERS = {"“": '”"', '"': '"”', "„": '“”"', "«": "»", "»": "«", "”": "”", "「": "」", "『": "』",
             "‹": "›", "›": "‹", "‚": "‘’", "‘": "’'", "'": "'’", OPEN: CLOSE}  # fmt: skip
+#: Each opener that is never closed costs a pass over the paragraph.
+_MOST_UNCLOSED = 100
 _SINGLE = "‘'"
 #: These cannot close, so they open wherever they stand.
 _ALWAYS_OPEN = f"“„「『‚{OPEN}"
@@ -87,8 +89,8 @@ def _inline(blocks: list[Block]) -> list[Quotation]:
     found: list[Quotation] = []
     carried: list[Piece] = []  # paragraphs that opened a quotation and did not close it
     for index, block in enumerate(blocks):
-        text, at = block.text, 0
-        while opener := _OPENER.search(text, at):
+        text, at, unclosed = block.text, 0, 0
+        while unclosed < _MOST_UNCLOSED and (opener := _OPENER.search(text, at)):
             at = opener.end()
             if not _opens(text, opener.start()):
                 continue
@@ -100,7 +102,7 @@ def _inline(blocks: list[Block]) -> list[Quotation]:
                 if goes_on and opener[0] not in _SINGLE:
                     carried += _trimmed(block, at, len(text))
                     break
-                carried = []
+                carried, unclosed = [], unclosed + 1
                 continue
             if pieces := _trimmed(block, at, end):
                 if not carried and found and _is_interrupted(found[-1].pieces[-1], pieces[0]):

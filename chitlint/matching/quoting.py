@@ -107,46 +107,49 @@ def _find(quotation: str, source: SourceText) -> list[Quoted]:
         found = [Quoted((place,)) for place in exact.find(Wording(quotation), source)]
     if edited and not any(not place.doubt for place in found) and (parts := split(quotation)):
         anchor = max(range(len(parts)), key=lambda index: len(parts[index].wording.folded))
+        joiner = _Joiner(parts, source)
         for place in islice(exact.find(parts[anchor].wording, source), 20):
-            before = _backwards(parts[: anchor + 1], place, source)
-            after = _forwards(parts[anchor:], place, source) if before is not None else None
+            before = joiner.chain(anchor, place, -1)
+            after = joiner.chain(anchor, place, 1) if before is not None else None
             if before is not None and after is not None:
-                places = (*before, place, *after)
+                places = (*reversed(before), place, *after)
                 found.append(Quoted(places, _hidden_negation(places, parts, source.text)))
     return [place for place in found if not place.doubt] or found
 
 
-def _reach(source: SourceText, low: int, high: int) -> int:
-    turns_page = PAGE_BREAK in source.text[max(0, low) : high]
-    return 2 * NEAR if turns_page else NEAR
+class _Joiner:
+    """Finds a quotation's other parts, outwards from one that has been found."""
 
+    def __init__(self, parts: list[Part], source: SourceText) -> None:
+        self._parts = parts
+        self._source = source
+        self._dead_ends: set[tuple[int, int, int]] = set()
 
-def _forwards(parts: list[Part], last: Found, source: SourceText) -> list[Found] | None:
-    if len(parts) == 1:
-        return []
-    reach = _reach(source, last.end, last.end + NEAR)
-    for place in islice(
-        exact.find_between(parts[1].wording, source, last.end, last.end + reach), 4
-    ):
-        fits = _may_omit(parts[1], source.text[last.end : place.start])
-        if fits and (rest := _forwards(parts[1:], place, source)) is not None:
-            return [place, *rest]
-    return None
+    def chain(self, index: int, found: Found, step: int) -> list[Found] | None:
+        """The places of the parts after (*step* 1) or before (-1) part *index*, nearest first."""
+        if not 0 <= index + step < len(self._parts):
+            return []
+        if (index, found.start, step) not in self._dead_ends:
+            self._dead_ends.add((index, found.start, step))
+            for place in self._neighbours(index, found, step):
+                if (rest := self.chain(index + step, place, step)) is not None:
+                    self._dead_ends.remove((index, found.start, step))
+                    return [place, *rest]
+        return None
 
-
-def _backwards(parts: list[Part], first: Found, source: SourceText) -> list[Found] | None:
-    if len(parts) == 1:
-        return []
-    wording = parts[-2].wording
-    low = first.start - _reach(source, first.start - NEAR, first.start) - len(wording.text)
-    places = [
-        p for p in exact.find_between(wording, source, low, first.start) if p.end <= first.start
-    ]
-    for place in reversed(places[-4:]):
-        fits = _may_omit(parts[-1], source.text[place.end : first.start])
-        if fits and (rest := _backwards(parts[:-1], place, source)) is not None:
-            return [*rest, place]
-    return None
+    def _neighbours(self, index: int, found: Found, step: int) -> list[Found]:
+        source, wording = self._source, self._parts[index + step].wording
+        edge = found.end if step > 0 else found.start
+        low, high = sorted((edge, edge + step * NEAR))
+        reach = 2 * NEAR if PAGE_BREAK in source.text[max(0, low) : high] else NEAR
+        if step > 0:
+            later = islice(exact.find_between(wording, source, edge, edge + reach), 4)
+            return [
+                p for p in later if _may_omit(self._parts[index + 1], source.text[edge : p.start])
+            ]
+        earlier = exact.find_between(wording, source, edge - reach - len(wording.text), edge)
+        nearest = [place for place in earlier if place.end <= edge][:-5:-1]
+        return [p for p in nearest if _may_omit(self._parts[index], source.text[p.end : edge])]
 
 
 def _may_omit(part: Part, omitted: str) -> bool:

@@ -104,7 +104,8 @@ class SourceText:
     def literal_starts(self, words: str) -> list[int]:
         """Where *words* stand just as they are, but for line ends and the first letter."""
         text, rest = self.text.replace("\n", " "), words[1:20]
-        starts, at = [], 0
+        starts: list[int] = []
+        at = 0
         while len(starts) < 20 and (at := text.find(rest, at + 1)) > 0:
             starts.append(at - 1)
         return starts

@@ -65,7 +65,7 @@ class _Finder:
                 else:
                     selection.passed_over.append(path)
             elif os.path.isdir(self.files.absolute(path)):
-                found += self.files.walk(path)
+                found += self.files.unignored(path)
             elif suffix(path) == ".bib":  # deleted
                 everything = True
             else:

@@ -33,7 +33,9 @@ def render(report: Report) -> str:
     new = [f for section in report.sections for f in section.findings if f.state != PERSISTING]
     # Every check gets its worst finding shown before any check gets its second.
     turns = {
-        f: turn for s in report.sections for turn, f in enumerate(f for f in s.findings if f in new)
+        f: turn
+        for s in report.sections
+        for turn, f in enumerate(f for f in s.findings if f.state != PERSISTING)
     }
     new.sort(key=lambda finding: (finding.level != ERROR, turns[finding]))
     errors = [finding for finding in new if finding.level == ERROR]

@@ -22,14 +22,11 @@ def assign(findings: list[Finding], document: Document) -> None:
         seen[whole] = seen.get(whole, 0) + 1
         finding.id = f"{whole}:{seen[whole]}"
         if file := document.files.get(finding.place.path):
-            first, last, lines = finding.place.line - 1, finding.place.end_line, file.lines
-            while first and lines[first - 1].strip():
-                first -= 1
-            while last < len(lines) and lines[last].strip():
-                last += 1
+            lines = file.lines
+            first, last = _paragraph(lines, finding.place.line, finding.place.end_line)
             where = (file.path, first, last)
             if where not in paragraphs:
-                paragraphs[where] = _hash(squash("".join(lines[first:last])))[:8]
+                paragraphs[where] = _hash(squash("".join(lines[first - 1 : last])))[:8]
             finding.context = paragraphs[where]
 
 
@@ -44,28 +41,41 @@ def silence(result: Result, document: Document) -> None:
         if words[:2] != ["chitlint:", "ignore"] or len(words) < 3:
             continue
         rules = words[2].rstrip(":").split(",")
-        first, last = _reach(directive)
         for group in (result.findings, result.notes):
-            for finding in list(group):
-                place = finding.place
-                covered = place.path == directive.file.path and first <= place.end_line
-                if covered and place.line <= last and finding.rule.id in rules:
-                    group.remove(finding)
-                    result.silenced.append(finding)
+            named = [f for f in group if f.rule.id in rules and f.place.path == directive.file.path]
+            for finding in _covered(directive, named):
+                group.remove(finding)
+                result.silenced.append(finding)
 
 
-def _reach(comment: Span) -> tuple[int, int]:
-    """Its own line if it shares one with text; else the paragraph below, or the one it ends."""
-    place, lines = comment.place, ["", *comment.file.lines, ""]
-    first, last = place.line, place.end_line
-    if lines[first][: place.column - 1].strip() or lines[last][place.end_column - 1 :].strip():
-        return first, last
-    if lines[first - 1].strip() and not lines[last + 1].strip():
-        while lines[first - 1].strip():
-            first -= 1
-        return first, last
-    while last + 2 < len(lines) and not lines[last + 1].strip():
-        last += 1
-    while lines[last + 1].strip():
+def _covered(comment: Span, findings: list[Finding]) -> list[Finding]:
+    """Those on its line if it shares one with text; else in the paragraph that it opens or ends."""
+    place, lines = comment.place, comment.file.lines
+
+    def between(first: int, last: int) -> list[Finding]:
+        return [f for f in findings if first <= f.place.end_line and f.place.line <= last]
+
+    first, last = _paragraph(lines, place.line, place.end_line)
+    before, after = (
+        lines[place.line - 1][: place.column - 1],
+        lines[place.end_line - 1][place.end_column - 1 :],
+    )
+    if before.strip() or after.strip():
+        # A reflow may have pushed the comment on to a later line than its finding.
+        earlier = sorted(between(first, place.line), key=lambda f: (f.place.line, f.place.column))
+        return between(place.line, place.end_line) or earlier[-1:]
+    if last > place.end_line:
+        return between(place.line, last)
+    if first < place.line:
+        return between(first, last)
+    below = next((n for n in range(last + 1, len(lines) + 1) if lines[n - 1].strip()), last)
+    return between(*_paragraph(lines, below, below))
+
+
+def _paragraph(lines: list[str], first: int, last: int) -> tuple[int, int]:
+    """The line numbers of the paragraph around these."""
+    while first > 1 and lines[first - 2].strip():
+        first -= 1
+    while last < len(lines) and lines[last].strip():
         last += 1
     return first, last

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from chitlint.base.findings import Evidence, Finding, Match, NotChecked, Result, Rule
 from chitlint.base.patterns import lazy
@@ -104,14 +105,14 @@ class Judge:
         self, run: Run, span: Span, sources: list[Source]
     ) -> list[tuple[Span, Source, Quoted]]:
         """A full stop that was taken for an abbreviation's may end a sentence after all."""
-        for stop in _STOP.finditer(run.block.text, *span):
+        for stop in islice(_STOP.finditer(run.block.text, *span), 8):
             head, rest = (span[0], stop.start() + 1), (stop.end(), span[1])
             if min(count_words(run.block.text[a:b]) for a, b in (head, rest)) < 4:
                 continue
-            if first := self._find(run, head, sources):
-                last = self._find(run, rest, sources)
-                if others := [(rest, *last)] if last else self._as_several(run, rest, sources):
-                    return [(head, *first), *others]
+            if not (first := self._find(run, head, sources)):
+                break  # nor will any longer head be found
+            if last := self._find(run, rest, sources):
+                return [(head, *first), (rest, *last)]
         return []
 
     def _locator(self, run: Run, source: Source) -> str:

@@ -40,7 +40,7 @@ _CITED = dict(
 _LONGEST_DIFFERENCE = 80
 _ROUNDING = 40  # characters
 _SENTENCE_START = lazy(r"(?:\A\s*|[.?!]\s+)(?=\w)")
-_SENTENCE_END = lazy(rf"\s*[{CITE}{NOTE}]|[.?!](?!\w)")
+_SENTENCE_END = lazy(rf"\s*[{CITE}{NOTE}]|\s\((?=[A-Z])|[.?!](?!\w)")
 
 
 def applies(context: Context) -> bool:

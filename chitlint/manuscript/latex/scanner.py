@@ -137,6 +137,8 @@ class Scanner:
 
     def _cite(self, name: str, shape: str, cursor: Cursor, start: int) -> None:
         items, quoted = citations.parse(cursor, shape)
+        if not items and cursor.text.startswith("{", cursor.next_token()):
+            self._unclosed(cursor, start, f"the brace after `\\{name}`")
         cite = Cite([], narrative=citations.is_narrative(name))
         for item in items:
             keys = [self._citation(key) for key in comma_list(item.keys) if key.text != "*"]
@@ -153,6 +155,10 @@ class Scanner:
                     self._scan_unseen(note)
         if cite.citations and name != "nocite":
             self._cited(name, cite, quoted, cursor.span(start, cursor.at))
+
+    def _unclosed(self, cursor: Cursor, start: int, what: str) -> None:
+        place = macros.used(cursor.span(start, cursor.at))
+        add_gap(self.document, place, f"{what} is never closed", "Close it.")
 
     def _citation(self, key: Span) -> Citation:
         where = macros.written(key)
@@ -414,6 +420,8 @@ class Scanner:
             target = cursor.group() if environment == "filecontents" else None
             closing = f"\\end{{{argument.text}}}"
             end = cursor.find(closing, cursor.at)
+            if end == cursor.limit and not isinstance(cursor.file, macros.Expansion):
+                self._unclosed(cursor, start, f"the `{environment}` environment")
             if target:
                 path = join(self._root_folder, self._file_name(target.text))
                 self._written[path] = cursor.text[cursor.at : end]

@@ -39,6 +39,7 @@ def verdict(quotation, source):
             "tides rise quickly and fall",
             "tides [3, 7–9] rise quickly12,13 and (Roe et al., 2019) fall",
         ),
+        ("the tides of the north", "the tides of12 the north"),
         ("tides rise. They fall", "tides rise.²³ They fall"),
         ("the peak [in summer] was late", "the peak [in summer] was late"),
         ("rose by 5 µg and fell by -0.42", "rose by 5μg and fell by −0.42"),
@@ -99,6 +100,10 @@ def test_the_same(quotation, source):
         ("so the tides can", "so the tides can't turn"),
         ("das ist schon so", "das ist schön so"),
         ("the peak [in winter] was late", "the peak [in summer] was late"),
+        (
+            "the tides govern the old ships",
+            f"the tides govern the old\nharbours.\n{FLOAT}ships come in",
+        ),
         ("潮汐控制着新的港口", "潮汐控制着古老的港口"),
         (
             "the tides govern the old harbours of the north",
@@ -156,3 +161,10 @@ def test_many_ellipses_in_repetitive_text_do_not_take_exponential_time():
         verdict(" ... ".join(["one two three"] + ["one"] * 30 + ["seven"]), "one two three " * 60)
         == "differs"
     )
+
+
+def test_a_footnote_that_was_half_taken_for_a_footer_still_interrupts():
+    note = "3 See the appendix for the details, which"
+    text = f"Here the tides govern the old\n{note}\nwe do not repeat at any length.\n\fharbours of the north."
+    source = SourceText(text, [(text.index(note), text.index(note) + len(note))])
+    assert quoting.find("the tides govern the old harbours of the north", source)

@@ -58,7 +58,7 @@ def furniture(text: str) -> tuple[list[Span], list[str]]:
         inner = [page.count("\n", 0, page.find(piece)) for piece in typical if piece in page]
         for n in sorted({*edge, *inner}):
             line = lines[n]
-            repeats = line.translate(_NO_DIGITS) in running and not _reads_as_text(line)
+            repeats = line.translate(_NO_DIGITS) in running and not _reads_as_text(line, number)
             if repeats or line.strip(" -–|") == number:
                 spans.append((starts[n], starts[n] + len(line)))
         offset = starts[-1]
@@ -75,8 +75,11 @@ def _forms(lines: list[str], edge: list[int]) -> set[str]:
     return {lines[n].translate(_NO_DIGITS) for n in edge}
 
 
-def _reads_as_text(line: str) -> bool:
-    """A repeated line may be the end of a stock sentence, such as a figure's legend."""
+def _reads_as_text(line: str, page_number: str | None) -> bool:
+    """A repeated line may be the end of a stock sentence, or a footnote such as "Ibid."."""
+    note = re.match(r"(\d{1,3}) ?[A-Z]", line)
+    if note and page_number and note[1] != page_number:
+        return True
     return line[:1].islower() and line.endswith(".") and "/" not in line
 
 

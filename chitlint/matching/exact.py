@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from chitlint.base.patterns import lazy
 from chitlint.matching import noise, numbers
 from chitlint.matching.folding import BREAK, GARBLED, SIGNS, TOKEN, fold, is_unspaced, skeleton
 from chitlint.matching.text import SourceText
@@ -21,7 +20,6 @@ _UNITS = frozenset({"mm", "mg", "mw", "ms", "mv", "mb", "gb", "mpa", "mj", "nm",
 #: What the maths fonts of several large publishers are known to give for a sign.
 _STAND_INS = {"=": "5¼", "<": ",", ">": ".", ">=": "$", "<=": "#", "±": "6", "+": "þ", "~": ",",
               "x": "3Â", "−": "2{À"}  # fmt: skip
-_UNNAMED = lazy(f"[a-z][{GARBLED}\ue000-\uf01f]")
 
 BROKEN_FONT = "the PDF's text layer has other characters where the quotation has a sign"
 MAYBE_FLOAT = "the words are there, with lines between them that may be a float or may be text"
@@ -101,7 +99,7 @@ def _starts(wording: Wording, source: SourceText) -> Iterator[list[int]]:
                 if "\n" in text[max(0, at - 2 * offset - 20) : at]:
                     yield _line_endings(wording, text, at - noise.REACH, at)
     # A short wording may have no anchor left, and nor may one among unnamed ligatures.
-    if not anchors and (len(letters) < 3 * _PROBE or _UNNAMED.search(text)):
+    if (not anchors and len(letters) < 3 * _PROBE) or source.has_unnamed_glyphs:
         yield list(_starts_between(wording, text, 0, len(text)))
 
 
@@ -140,6 +138,8 @@ def match_at(wording: Wording, source: SourceText, start: int) -> Found | None:
         return None
     walk = _Walk(wording, source)
     found = walk.go(0, Found(start, start))
+    if found is None and walk.met_furniture:  # which may have been part of a footnote or a table
+        found = _Walk(wording, source.whole).go(0, Found(start, start))
     if found is None and walk.met_doubt:
         walk = _Walk(wording, source, doubting=True)
         found = walk.go(0, Found(start, start))
@@ -155,6 +155,7 @@ class _Walk:
         self.text = source.text
         self.doubting = doubting
         self.met_doubt = False
+        self.met_furniture = False
         self._tried: set[tuple[int, int]] = set()
         #: Steps that follow a sign's stand-in, where what precedes a number says nothing.
         self._unled: set[tuple[int, int]] = set()
@@ -243,6 +244,7 @@ class _Walk:
     def _past_interruptions(self, done: int, at: int, start: int) -> Iterator[tuple[int, int, str]]:
         text, folded = self.text, self.wording.folded
         brief = min(done, len(folded) - done) < _BRIEF
+        self.met_furniture |= "\n   " in text[at:start]
         start = text.rindex("\n", at, start) + 1
         for end, resume in self.source.lines_opening(folded[done:], start, start + noise.REACH):
             token = TOKEN.search(text, resume)

@@ -164,7 +164,10 @@ def looks_misread(source: str, draft: str) -> bool:
     """Whether a difference is one that OCR or a broken font makes, and an author does not."""
     theirs, ours = fold(source), fold(draft)
     if GARBLED in theirs:
-        return True
+        return (
+            bool(re.fullmatch(".{0,3}".join(map(re.escape, theirs.split(GARBLED)[:6])), ours))
+            or not ours.isalpha()
+        )
     if not theirs or not ours.isalpha() or len(ours) < 5:
         return False
     if re.sub("ffi|ffl|ff|fi|fl", "", ours) == theirs != ours and len(ours) > 6:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from chitlint.base.patterns import lazy
 from chitlint.matching.folding import SUPERSCRIPTS
+from chitlint.matching.language import FUNCTION_WORDS
 from chitlint.matching.text import PAGE_BREAK
 
 _NUMBERS = r"\d{1,3}[a-z]?(?:\s*[,;–−\xad-]\s*\d{1,3}[a-z]?)*"
@@ -56,6 +57,8 @@ def _is_raised(text: str, done: int, start: int) -> bool:
         return not after_number and bool(re.fullmatch(r"[.,;:!?)\]”’\"'%]+", gap))
     if not before:  # after a sign or a bracket
         return True
+    if len(before) < 3 and before.lower() in FUNCTION_WORDS["english"] and before[-1].islower():
+        return True
     if len(before) < 3:  # m2, CO2
         return text[start] in SUPERSCRIPTS and before.islower() and before[-1] != "m"
     # BRCA1 is a name, and recurs with its number; a marker does not.
@@ -72,7 +75,8 @@ def interruption(text: str, done: int, start: int, resume: int, *, brief: bool) 
     first, last = skipped.partition("\n")[0], skipped.rpartition("\n")[2]
     turns_page = PAGE_BREAK in text[done:resume]
     previous = text[text.rfind("\n", 0, done) + 1 : done]
-    if first.partition(" ")[0].islower() and len(first) > max(25, 0.7 * len(previous)):
+    is_prose = len(first) > max(25, 0.7 * len(previous)) or re.search(r"[a-z][.?!]\s*\Z", first)
+    if is_prose and first.partition(" ")[0].islower():
         # The sentence seems to go on right there, though a footnote from the last page may too.
         return None if turns_page and not brief and _CAPTION.search(skipped) else False
     labelled = bool(_CAPTION.match("\n" + first) or _FOOTNOTE.match(first))

@@ -52,11 +52,12 @@ class SourceText:
             theirs = skeleton(line)
             overlaps = theirs[:12] in letters or theirs[-12:] in letters or letters in theirs
             if overlaps if theirs else line.strip() in numbers:
-                return self._whole
+                return self.whole
         return None
 
     @cached_property
-    def _whole(self) -> SourceText:
+    def whole(self) -> SourceText:
+        """The same offsets, with the furniture left in."""
         return SourceText(self._raw, paged=self.paged)
 
     def _line_openings(self, stretch: int) -> dict[str, list[tuple[int, int]]]:
@@ -86,6 +87,11 @@ class SourceText:
     @cached_property
     def letters(self) -> str:
         return "".join(self._chunks)
+
+    @cached_property
+    def has_unnamed_glyphs(self) -> bool:
+        """Whether words hold private or unknown characters, which are usually ligatures."""
+        return bool(re.search(f"[{GARBLED}\ue000-\uf01f][a-z]", self.text))
 
     @cached_property
     def has_broken_fonts(self) -> bool:

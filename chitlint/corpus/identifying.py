@@ -77,6 +77,8 @@ def _dois(head: str) -> list[str]:
 
 def agrees(entry: Entry, head: str) -> bool | None:
     """Whether a file seems to be the entry's work; None if the entry gives nothing to go by."""
+    if entry.title and squash(entry.title) in squash(head[:600]):  # the usual case, and quick
+        return True
     text = squash(head)
     if entry.doi and squash(entry.doi) in text:
         return True

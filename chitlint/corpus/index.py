@@ -28,7 +28,7 @@ class Index:
         self._segments: list[memoryview] | None = None
 
     def add(self, packed: bytes, base: int) -> None:
-        self._pending += sorted(array("d", words.grams(packed, base).tobytes()))
+        self._pending += sorted(words.grams(packed, base, "d"))
         if 8 * len(self._pending) > _LARGEST // 2:
             self.flush()
 

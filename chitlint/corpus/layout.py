@@ -97,7 +97,8 @@ def _line_numbers(text: str) -> list[Span]:
     """The numbers of a manuscript with every line, or every fifth, numbered."""
     lines = text.count("\n")
     text = "\n" + text.replace(PAGE_BREAK, "\n")
-    for pattern in _LINE_NUMBERS:
+    sample = text[len(text) // 3 :][:8_000] if len(text) > 16_000 else text
+    for pattern in (pattern for pattern in _LINE_NUMBERS if len(pattern.findall(sample)) >= 5):
         numbers = list(pattern.finditer(text))
         if len(numbers) < max(6, lines / 12):
             continue

@@ -75,7 +75,7 @@ def body_pages(text: str, shape: dict[str, Any]) -> list[str]:
 
 def _quality(text: str, scans: int, pages: int) -> str:
     middle = len(text) // 3 if len(text) > 12_000 else 0
-    sample = text[middle : middle + 4_000]
+    sample = text[middle : middle + 2_000]
     tokens = sample.split()
     # A private character among letters is a ligature, which matching copes with.
     unknown = len(re.findall("(?<![a-z])[\ufffd\ue000-\uefff](?![a-z])", sample))

@@ -75,7 +75,8 @@ def interruption(text: str, done: int, start: int, resume: int, *, brief: bool) 
     first, last = skipped.partition("\n")[0], skipped.rpartition("\n")[2]
     turns_page = PAGE_BREAK in text[done:resume]
     previous = text[text.rfind("\n", 0, done) + 1 : done]
-    is_prose = len(first) > max(25, 0.7 * len(previous)) or re.search(r"[a-z][.?!]\s*\Z", first)
+    ends_sentence = brief and re.search(r"[a-z][.?!]\s*\Z", first)
+    is_prose = len(first) > max(25, 0.7 * len(previous)) or ends_sentence
     if is_prose and first.partition(" ")[0].islower():
         # The sentence seems to go on right there, though a footnote from the last page may too.
         return None if turns_page and not brief and _CAPTION.search(skipped) else False

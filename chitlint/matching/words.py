@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress, pairwise
+from typing import Any
 from zlib import crc32
 
 from chitlint.base.patterns import lazy
@@ -96,16 +97,17 @@ def unpack(data: bytes) -> array[int]:
     return array("I", data)
 
 
-def grams(packed: bytes, base: int = 0) -> array[int]:
+def grams(packed: bytes, base: int = 0, kind: str = "q") -> Iterator[Any]:
     """Each n-gram that starts with a content word or ends with three, as a 64-bit number.
 
     Its upper half is a 30-bit hash and its lower half is *base* plus the position. A copy
     starts the same n-grams as its original, so indexing about half of them loses none. The
     arithmetic is on whole byte strings, since a loop over words would cost as much as PDFium.
+    *kind* is the array type code by which the 64 bits are read.
     """
     count = len(packed) // 4 - GRAM + 1
     if count < 1:
-        return array("q")
+        return iter(())
     size, flags = 4 * count, packed[::4].translate(_IS_ODD)
     hashes, ending = int.from_bytes(packed[:size]), -1
     for place, mixer in enumerate(_MIXERS, 1):
@@ -115,7 +117,7 @@ def grams(packed: bytes, base: int = 0) -> array[int]:
     halves[0::2] = array("I", range(base, base + count))
     halves[1::2] = array("I", (hashes & int.from_bytes(b"\xff\xff\xff\x3f" * count)).to_bytes(size))
     chosen = (int.from_bytes(flags[:count]) | ending).to_bytes(count)
-    return array("q", list(compress(array("q", halves.tobytes()), chosen)))
+    return compress(array(kind, halves.tobytes()), chosen)
 
 
 def positions(packed: bytes) -> dict[int, list[int]]:

@@ -180,6 +180,8 @@ def test_what_is_not_a_draft(repo):
         "sources/s.md",
     ]
     repo.commit({**REFS, **dict.fromkeys(names, "[@x]")}).write({"untracked.md": "[@x]"})
+    repo.run("chitlint-gate", "--format", "markdown", "--output", "report.md")
+    repo.git("add", "report.md")
     outcome = repo.run("chitlint-gate")
     assert outcome.code == 0
     assert "no draft was found" in outcome.text

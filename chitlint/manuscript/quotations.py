@@ -125,33 +125,32 @@ def _opens(text: str, at: int) -> bool:
 
 
 def _closing(text: str, opening: int) -> int | None:
+    """Where the mark at *opening* closes. Marks inside may be nested, unpaired or apostrophes."""
     mark = text[opening]
-    # *fallback* closes it if nothing better does: a possessive, or the last of too few closers.
-    depth, fallback = 0, None
-    for found in re.compile(f"[{mark}{_CLOSERS[mark]}]").finditer(text, opening + 1):
+    openers = {'"': '"“', "'": "'‘"}.get(mark, mark)
+    depth, possessive = 0, None
+    for found in re.compile(f"[{openers}{_CLOSERS[mark]}]").finditer(text, opening + 1):
         at = found.start()
         before, after = text[at - 1], text[at + 1 : at + 3]
-        if mark in _SINGLE:
-            if before.isalnum() and after[:1].isalnum():  # an apostrophe closes nothing
-                continue
-            if before.isspace() and after[:1].isalnum():
-                return fallback
-            if before == "s" and re.match(r"\s[a-z]", after) and fallback is None:
-                fallback = at
-                continue
-            return at
-        starts_word = (before.isspace() or before in "([") and after[:1].isalnum()
-        if found[0] == mark and (mark not in _CLOSERS[mark] or starts_word):
+        starts_word = (before.isspace() or before in f"([{openers}") and after[:1].isalnum()
+        if found[0] in openers and (found[0] not in _CLOSERS[mark] or starts_word):
+            if possessive is not None and not depth:
+                return possessive
             depth += 1
+        elif CITE in after and not after[0].isalnum():  # a citation settles it
+            return at
+        elif mark in _SINGLE and before.isalnum() and after[:1].isalnum():
+            continue
         elif depth:
             depth -= 1
-            fallback = at if CITE in after or NOTE in after else fallback
+        elif mark in _SINGLE and before == "s" and re.match(r"\s[a-z]", after):
+            possessive = at if possessive is None else possessive
         else:
             # A quotation that begins inside one of the source's has a closer too many.
-            stray = re.compile(rf"[^{mark}{found[0]}{CITE}]{{1,300}}{found[0]}(?=\s?{CITE})")
-            later = stray.match(text, at + 1)
+            stray = rf"[^{openers}{found[0]}{CITE}]{{1,300}}{found[0]}(?=\s?{CITE})"
+            later = re.compile(stray).match(text, at + 1)
             return later.end() - 1 if later and not later[0][-2].isdigit() else at
-    return fallback
+    return possessive
 
 
 def _is_interrupted(first: Piece, second: Piece) -> bool:

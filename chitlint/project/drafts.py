@@ -105,6 +105,8 @@ class _Finder:
         config = self.project.config
         if any(join(pattern) == path for pattern in (*config.drafts, *config.digests)):
             return True
+        if self._bytes(path).startswith(b"# chitlint report\n"):
+            return False
         name = stem(path).lower()
         in_sources = not named and not matches(path, config.drafts)
         in_sources &= not _SOURCE_FOLDERS.isdisjoint(path.lower().split("/")[:-1])

@@ -171,3 +171,22 @@ def test_the_gitlab_jobs_own_command_writes_a_code_quality_report(repo):
     assert len({item["fingerprint"] for item in report}) == 2 and all(
         i["description"] for i in report
     )
+
+
+@pytest.mark.parametrize(("is_first", "new"), [(False, "1"), (True, "2")])
+def test_a_push_is_compared_with_the_commit_before_it(repo, clone, runner_temp, is_first, new):
+    before = repo.commit(BASE | SOURCES).git("rev-parse", "HEAD")
+    event = {"before": "0" * 40 if is_first else before, "repository": {"private": True}}
+    job = Job(clone.root, repo.commit(EDIT), runner_temp, {}, event, {})
+    assert (job.failed, job.outputs["new"]) == (False, new)
+
+
+def test_the_projects_own_workflow_expects_what_the_example_gives(clone, runner_temp, repo):
+    *_, step, verdict = YAML(typ="safe").load(CHECKOUT / ".github/workflows/test.yml")["jobs"][
+        "example"
+    ]["steps"]
+    shutil.copytree(CHECKOUT / "examples", repo.root / "examples")
+    inputs = {name: str(value).lower() for name, value in step["with"].items()}
+    job = Job(clone.root, repo.commit(), runner_temp, {}, {}, inputs)
+    seen = {"OUTCOME": "failure" if job.failed else "success", "FINDINGS": job.outputs["findings"]}
+    assert repo.run("sh", "-c", verdict["run"], **seen).code == 0

@@ -7,7 +7,6 @@ import os
 import re
 import shutil
 import sys
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +14,7 @@ from chitlint import reports
 from chitlint.base import git, state
 from chitlint.base.errors import Problem
 from chitlint.base.files import Files
-from chitlint.base.findings import PERSISTING, RESOLVED, Finding
-from chitlint.base.revision import Revision, merge_base
+from chitlint.base.findings import PERSISTING, RESOLVED
 from chitlint.checks import REGISTRY
 from chitlint.project.project import Project, find_root
 from chitlint.reports import github, terminal
@@ -80,9 +78,10 @@ def discard_committed_state(files: Files) -> None:
     """A pull request could commit a ``.chitlint`` that says every key exists."""
     if any(path.partition("/")[0] == state.FOLDER for path in files.tracked()):
         folder = Path(files.root, state.FOLDER)
-        shutil.rmtree(folder) if folder.is_dir() and not folder.is_symlink() else folder.unlink(
-            missing_ok=True
-        )
+        if folder.is_dir() and not folder.is_symlink():
+            shutil.rmtree(folder)
+        else:
+            folder.unlink(missing_ok=True)
 
 
 def restore(root: str, paths: list[str]) -> list[str]:
@@ -104,18 +103,6 @@ def save_cache(files: Files, path: Path, *, tracked_only: bool) -> str:
         return ""
     path.write_bytes(data)
     return f"chitlint-corpus-1-{state.fingerprint(data)}"
-
-
-def write_summary(report: Report, files: Files, baseline: str | None) -> None:
-    is_commit = baseline and report.baseline and not baseline.lower().endswith(".json")
-    revision = Revision(files, merge_base(files, baseline)) if baseline and is_commit else None
-    touched = cache(revision.touched_lines) if revision else None
-
-    def is_touched(finding: Finding) -> bool:
-        place = finding.place
-        return not touched or touched(place.path).issuperset(range(place.line, place.end_line + 1))
-
-    append("GITHUB_STEP_SUMMARY", github.summary(report, is_touched))
 
 
 def write_reports(report: Report, name: str) -> dict[str, object]:
@@ -164,7 +151,7 @@ def main() -> None:
     # Annotations come first: the action's steps share GitHub's limit, first come first served.
     delivery.emit(github.render(report) if annotate else "")
     delivery.emit(terminal.render(report))
-    write_summary(report, files, baseline)
+    append("GITHUB_STEP_SUMMARY", github.summary(report))
     if caching != "none" and names != ("gate",):
         # Anyone who can open a pull request can read the cache.
         is_private = event.get("repository", {}).get("private") is True

@@ -44,8 +44,6 @@ class Revision(Files):
         self.revision = "baseline"
         self.commit = commit
         self._now = files
-        #: Each path that differs now from the commit, with Git's letter for how.
-        self._changes: dict[str, str] = {}
         self._scratch = ""
         self._copies: dict[str, str] = {}
         fields = git.names(
@@ -53,6 +51,7 @@ class Revision(Files):
         )
         if fields is None:
             raise Problem(commit, "Git cannot read this commit", "Fetch it.")
+        #: Each path that differs now from the commit, with Git's letter for how.
         self._changes = dict(zip(fields[1::2], fields[::2], strict=True))
 
     def differs(self, path: str) -> bool:

@@ -1,5 +1,6 @@
 """Why a source cannot be used, and what to do about it. The corpus stores the keys."""
 
+NO_ENTRY = "no-entry"
 NO_FILE = "no-file"
 MISSING = "missing"
 UNSUPPORTED = "unsupported"
@@ -20,6 +21,7 @@ LOCKED = "locked"
 RETRIED = (CRASHED, STALLED)
 
 _TEXTS = {
+    NO_ENTRY: "the key is not in the bibliography. Correct it first.",
     NO_FILE: "no source file was found. Put the PDF in the repository, or list its folder under "
     "`sources` in .chitlint.yaml.",
     MISSING: "the source file {} is missing. Restore it, or list its folder under `sources` in "

@@ -6,10 +6,10 @@ import re
 from itertools import accumulate, pairwise
 
 from chitlint.base.patterns import lazy
-from chitlint.library.entries import Entry, squash
+from chitlint.library.entries import DOI, Entry, squash
 from chitlint.matching.folding import BREAK
 
-_DOI = lazy(r"10\.\d{4,9}/\S+")
+_DOI = lazy(DOI)
 #: A title further into the page than this many letters is more likely cited than the work's own.
 _TITLE_ZONE = 1_500
 _SHORT_TITLE = 25

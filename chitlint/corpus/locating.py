@@ -65,10 +65,8 @@ class Locator:
             usable = self.files.exists(path) and suffix(path) in SUFFIXES
             return Leads([path]) if usable else Leads([], recorded=path)
         if len(entry.attachments) == 1 and entry.attachments[0].endswith(".pdf"):  # the usual case
-            folder, _, _ = entry.path.rpartition("/")
-            if (
-                path := f"{folder}/{entry.attachments[0]}".removeprefix("/" * (not folder))
-            ) in self._known:
+            path = posixpath.join(posixpath.dirname(entry.path), entry.attachments[0])
+            if path in self._known:
                 return Leads([path])
         named = self._named(entry)
         if not entry.attachments and not named:

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from chitlint.base.patterns import lazy
 from chitlint.corpus import causes, layout
+from chitlint.library.entries import DOI
 from chitlint.matching import words
 from chitlint.matching.text import PAGE_BREAK, blank
 
 SUFFIXES = (".pdf", ".md", ".markdown", ".txt", ".xml", ".html", ".htm", ".xhtml")
 _HEAD = 6_000
-_DOI = lazy(r"10\.\d{4,9}/\S+")
+_DOI = lazy(DOI)
 
 
 class Reading(NamedTuple):

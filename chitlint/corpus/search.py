@@ -1,4 +1,4 @@
-"""Finds a wording anywhere in the corpus."""
+"""Finds a wording, or what is nearest to it, among several sources."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ from collections import Counter
 
 from chitlint.corpus.shelf import Shelf
 from chitlint.corpus.source import Source
-from chitlint.matching import quoting, words
+from chitlint.matching import nearest, quoting, words
+from chitlint.matching.nearest import Nearest
 from chitlint.matching.quoting import Quoted
 
 
@@ -21,3 +22,9 @@ def locate(
         sources = [source for source, count in hits.most_common(8) if 3 * count >= len(grams)]
     places = ((source, place) for source in sources for place in quoting.find(text, source.text))
     return [(source, place) for source, place in places if not place.doubt]
+
+
+def closest(sources: list[Source], text: str) -> tuple[Source, Nearest] | None:
+    """The source whose nearest passage has most of the words, and that passage."""
+    nearby = [(source, near) for source in sources if (near := nearest.nearest(text, source.text))]
+    return max(nearby, key=lambda item: item[1].share, default=None)

@@ -72,7 +72,7 @@ class Shelf:
         self._holdings: dict[Entry, Holding] = {}
 
     def holding(self, entry: Entry | None) -> Holding:
-        return self._holdings.get(entry, _NOTHING) if entry else _NOTHING
+        return self._holdings.get(entry, _NOTHING) if entry else Holding([], causes.NO_ENTRY)
 
     def sources(self, library: Library) -> list[Source]:
         entries = library.entries

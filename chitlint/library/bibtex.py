@@ -113,7 +113,6 @@ def _add_entry(
     for alias in fields.get("ids", "").split(","):
         if alias.strip():
             parsed.aliases[alias.strip()] = block.key
-    year = re.search(r"\d{4}", fields.get("year") or fields.get("date", ""))
     parsed.entries.append(
         Entry(
             path,
@@ -122,7 +121,6 @@ def _add_entry(
             " ".join(tex.to_text(fields.get("title", "")).split()),
             clean_doi(fields.get("doi") or fields.get("url", "")),
             _families(fields.get("author") or fields.get("editor", "")),
-            year[0] if year else "",
             fields.get("pages", ""),
             attachments.recorded(fields),
         )

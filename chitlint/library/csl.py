@@ -53,6 +53,5 @@ def entry(item: dict[str, Any], path: str, line: int) -> Entry:
     ]
     title = re.sub(r"</?[a-z]+[^<>]*>", "", str(item.get("title") or ""))
     doi = clean_doi(str(item.get("DOI") or item.get("doi") or item.get("URL") or ""))
-    year = re.search(r"\d{4}", str(item.get("issued")))
     key, pages = str(item.get("id")), str(item.get("page") or "")
-    return Entry(path, key, line, title, doi, authors, year[0] if year else "", pages, [])
+    return Entry(path, key, line, title, doi, authors, pages, [])

@@ -9,9 +9,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+DOI = r"10\.\d{4,9}/\S+"
+
 
 class Entry:
-    __slots__ = ("path", "key", "line", "title", "doi", "authors", "year", "pages", "attachments")
+    __slots__ = ("path", "key", "line", "title", "doi", "authors", "pages", "attachments")
 
     def __init__(
         self,
@@ -21,7 +23,6 @@ class Entry:
         title: str,
         doi: str,
         authors: list[str],
-        year: str,
         pages: str,
         attachments: list[str],
     ) -> None:
@@ -33,7 +34,6 @@ class Entry:
         self.doi = doi
         #: Family names.
         self.authors = authors
-        self.year = year
         self.pages = pages
         #: Every plausible reading of the paths that it records, as written.
         self.attachments = attachments
@@ -66,7 +66,7 @@ def squash(text: str) -> str:
 
 
 def clean_doi(text: str) -> str:
-    found = re.search(r"10\.\d{4,9}/\S+", text.replace("\\", "")) if "10." in text else None
+    found = re.search(DOI, text.replace("\\", "")) if "10." in text else None
     return found[0].rstrip(".,;}").lower() if found else ""
 
 

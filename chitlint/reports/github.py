@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from chitlint.base.findings import ERROR, PERSISTING, Finding, plural
@@ -62,11 +61,16 @@ def _annotation(finding: Finding) -> str:
     )
 
 
-def summary(report: Report, is_touched: Callable[[Finding], bool]) -> str:
-    """*is_touched* says whether the change edited all of a finding's lines."""
+def _is_touched(finding: Finding, report: Report) -> bool:
+    """Whether the change edited all of a finding's lines, or that cannot be known."""
+    place, touched = finding.place, report.touched_lines
+    return not touched or touched(place.path).issuperset(range(place.line, place.end_line + 1))
+
+
+def summary(report: Report) -> str:
     findings = [finding for section in report.sections for finding in section.findings]
     new = [finding for finding in findings if finding.state != PERSISTING]
-    elsewhere = {finding for finding in new if not is_touched(finding)}
+    elsewhere = {finding for finding in new if not _is_touched(finding, report)}
     groups = {
         "Older findings that fail the gate": [
             f for f in findings if f.level == ERROR and f.state == PERSISTING

@@ -139,6 +139,8 @@ class Report:
         self.remarks = remarks
         #: What the findings were compared with, as the user named it.
         self.baseline = ""
+        #: If the baseline is a commit, gives the lines of a file that were edited since.
+        self.touched_lines: Callable[[str], set[int]] | None = None
         self.public_excerpts = True
         #: For the HTML report: each draft file's text, and a PNG for some findings' ids.
         self.texts: dict[str, str] = {}

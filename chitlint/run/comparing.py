@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from chitlint.base.findings import Finding, Result
 from chitlint.base.revision import Revision
 from chitlint.library.entries import squash
@@ -42,21 +44,21 @@ def with_revision(run: Run, report: Report, names: list[str]) -> None:
         again = Run(run.before, run.options, paths, names, beside=run)
         results = {name: again.results(name) for name in names}
     _compare(run, report, results, names)
+    report.touched_lines = cache(revision.touched_lines)
 
 
 def _compare(
     run: Run, report: Report, before: dict[str, list[Result]], names: list[str] | None = None
 ) -> None:
-    prose: list[str] = []
+    @cache
+    def prose() -> str:
+        blocks = (block for context in run.contexts for block in context.document.blocks)
+        return squash("".join(block.text for block in blocks))
 
     def is_gone(finding: Finding) -> bool:
-        if not prose:
-            blocks = (block for context in run.contexts for block in context.document.blocks)
-            prose.append(squash("".join(block.text for block in blocks)))
-        is_in_draft = finding.place.path in report.texts or not run.project.files.is_file(
-            finding.place.path
-        )
-        return is_in_draft and bool(prose[0]) and squash(finding.text) not in prose[0]
+        path = finding.place.path
+        is_in_draft = path in report.texts or not run.project.files.is_file(path)
+        return is_in_draft and bool(prose()) and squash(finding.text) not in prose()
 
     for after in report.sections:
         if names is None or after.name in names:

@@ -21,6 +21,7 @@ from chitlint.checks.digest.rules import (
 )
 from chitlint.checks.digest.runs import Run
 from chitlint.checks.prose import comparable
+from chitlint.corpus import search
 from chitlint.corpus.source import Source
 from chitlint.manuscript.document import CITE
 from chitlint.matching import nearest, quoting
@@ -75,12 +76,10 @@ class Judge:
         sources: list[Source] = []
         gap = None
         for citation in run.citations:
-            entry = self._context.library.entry(citation.key)
-            holding = self._context.shelf.holding(entry)
+            holding = self._context.shelf.holding(self._context.library.entry(citation.key))
             sources += [source for source in holding.sources if source not in sources]
             if not holding.sources:
-                unknown = "the key is not in the bibliography. Correct it first."
-                gap = (citation.key, holding.reason if entry else unknown)
+                gap = (citation.key, holding.reason)
         return sources, gap
 
     def _words(self, run: Run, span: Span) -> str:
@@ -166,10 +165,9 @@ class Judge:
         self._count(DECLARED if run.declared and share >= WEAK else UNSUPPORTED_SHARE, run, span)
 
     def _is_mismatch(self, run: Run, span: Span, text: str, sources: list[Source]) -> bool:
-        nearby = [(s, near) for s in sources if (near := nearest.nearest(text, s.text))]
-        if not nearby:
+        if not (found := search.closest(sources, text)):
             return False
-        source, near = max(nearby, key=lambda item: item[1].share)
+        source, near = found
         kept = [len(c.draft) for c in near.changes if c.same and len(c.draft) >= 2]
         is_most = 2 * sum(kept) > sum(len(change.draft) for change in near.changes)
         if not is_most and max(kept, default=0) < _HALF_COPIED:

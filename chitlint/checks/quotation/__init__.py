@@ -74,10 +74,10 @@ def _candidates(claim: Claim, context: Context) -> list[Candidate]:
 
 
 def _cited(key: str, locator: str, context: Context) -> Candidate:
-    if not (entry := context.library.entry(key)):
-        return Candidate(key, [], "the key is not in the bibliography. Correct it first.")
+    entry = context.library.entry(key)
     holding = context.shelf.holding(entry)
-    return Candidate(entry.key, holding.sources, "" if holding.sources else holding.reason, locator)
+    reason = "" if holding.sources else holding.reason
+    return Candidate(entry.key if entry else key, holding.sources, reason, locator)
 
 
 def _linked(folder: str, target: str, context: Context) -> Candidate:

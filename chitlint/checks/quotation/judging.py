@@ -8,7 +8,7 @@ from chitlint.base.findings import Evidence, Finding, Match, NotChecked, Place, 
 from chitlint.checks import Context, pages
 from chitlint.checks.claims import GUESS, LIKELY
 from chitlint.checks.quotation.rules import HIDDEN_NEGATION, MENDED_TYPO, MISQUOTED, WRONG_SOURCE
-from chitlint.corpus import search
+from chitlint.corpus import causes, search
 from chitlint.corpus.source import Source
 from chitlint.matching import language, nearest, quoting
 from chitlint.matching.folding import count_words, fold
@@ -92,10 +92,12 @@ def _elsewhere(case: Case, context: Context, result: Result) -> bool:
     """Report the quotation if another entry has it."""
     if case.pairing == GUESS or count_words(case.text) < 6:
         return False
-    own = {source.row.hash for candidate in case.candidates for source in candidate.sources}
+    sources = [source for candidate in case.candidates for source in candidate.sources]
+    if any(source.flaw for source in sources):
+        return False
+    own = {source.row.hash for source in sources}
     others = [s for s in context.shelf.sources(context.library) if s.row.hash not in own]
-    found = search.locate(context.shelf, others, case.text)
-    if not found or any(s.flaw for candidate in case.candidates for s in candidate.sources):
+    if not (found := search.locate(context.shelf, others, case.text)):
         return False
     source, place = found[0]
     cited = [candidate.name for candidate in case.candidates]
@@ -117,8 +119,7 @@ def _elsewhere(case: Case, context: Context, result: Result) -> bool:
 def _missed(case: Case, result: Result) -> None:
     words = quoting.without_edits(case.text)
     sources = [source for candidate in case.candidates for source in candidate.sources]
-    nearby = [(source, near) for source in sources if (near := nearest.nearest(words, source.text))]
-    source, near = max(nearby, key=lambda item: item[1].share, default=(sources[0], None))
+    source, near = search.closest(sources, words) or (sources[0], None)
     evidence = None
     if near:
         difference = near.difference() if near.share >= _CLOSE / 2 else []
@@ -160,7 +161,7 @@ def _excuse(case: Case, source: Source, near: Nearest | None, evidence: Evidence
             f"the quotation is not in the nearest citation, which may not be its source. {advice}"
         )
     by_hand = compare or "Check it by hand."
-    if source.flaw and not (is_close and source.row.quality == "partly-scanned"):
+    if source.flaw and not (is_close and source.row.quality == causes.PARTLY_SCANNED):
         return f"the quotation was not found in {source.path}, but {source.flaw}. {by_hand}"
     if (
         near

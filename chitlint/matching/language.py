@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from chitlint.matching.folding import LETTER
@@ -64,5 +64,23 @@ def content_stems(text: str, language: str) -> list[str]:
         return [word[at : at + 2] for word in words(text) for at in range(max(1, len(word) - 1))]
     language = language if language in FUNCTION_WORDS else "english"
     kept = [word for word in words(text) if len(word) > 1 and word not in FUNCTION_WORDS[language]]
-    stems: list[str] = _stemmer(language).stemWords(kept)
-    return stems
+    return stems(kept, language)
+
+
+def stems(found: list[str], language: str = "english") -> list[str]:
+    stemmed: list[str] = _stemmer(language).stemWords(found)
+    return stemmed
+
+
+def terms(text: str, language: str) -> list[str]:
+    """For searching: like ``content_stems``, but numbers and names such as p53 count too."""
+    if language == "CJK":
+        return content_stems(text, language)
+    language = language if language in FUNCTION_WORDS else "english"
+    found, skipped = re.findall(r"[^\W_]+", text.lower()), FUNCTION_WORDS[language]
+    return stems([w for w in found if w not in skipped and (len(w) > 1 or w.isdigit())], language)
+
+
+@lru_cache(maxsize=256)
+def query_terms(text: str, language: str) -> list[str]:
+    return list(dict.fromkeys(terms(text, language)))

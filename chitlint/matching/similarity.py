@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from chitlint.matching import words
@@ -13,6 +14,8 @@ _WEIGHTS = {"lexical": 0.30, "ngram": 0.35, "structural": 0.15, "semantic": 0.20
 _GRAM_WEIGHTS = {3: 1.0, 4: 2.0, 5: 3.5, 6: 5.0}
 #: This many identical words in a row give the n-gram part its full marks.
 _RUN = 8
+#: Cosines and their marks: unrelated, loosely related, built upon, small additions, the same.
+_SEMANTIC = ((0.3, 0), (0.45, 15), (0.65, 40), (0.82, 75), (0.93, 100))
 
 
 class Similarity(NamedTuple):
@@ -28,18 +31,34 @@ class Similarity(NamedTuple):
         parts = [(v, _WEIGHTS[name]) for name, v in self._asdict().items() if v is not None]
         return round(sum(value * weight for value, weight in parts) / sum(w for _, w in parts))
 
+    @property
+    def wording(self) -> int:
+        """The score without its semantic part, which is the same with and without enrichment."""
+        return self._replace(semantic=None).score
+
     def as_json(self) -> dict[str, Any]:
         parts = {name: None if v is None else round(v) for name, v in self._asdict().items()}
         return {"score": self.score, **parts}
 
 
-def measure(draft: str, source: str) -> Similarity:
+def measure(draft: str, source: str, cosine: float | None = None) -> Similarity:
+    """*cosine* is that of the two passages' embeddings, where it is known."""
     ours, theirs = words.numbers(draft), words.numbers(source)
     our_content, their_content = (list(filter(words.is_content, side)) for side in (ours, theirs))
     union = {*our_content, *their_content}
     shared = set(our_content).intersection(their_content)
     lexical = 100 * len(shared) / len(union) if union else 0.0
-    return Similarity(lexical, _ngram(ours, theirs), _structure(our_content, their_content, shared))
+    structure = _structure(our_content, their_content, shared)
+    return Similarity(lexical, _ngram(ours, theirs), structure, semantic(cosine))
+
+
+def semantic(cosine: float | None) -> float | None:
+    if cosine is None:
+        return None
+    for (low, least), (high, most) in pairwise(_SEMANTIC):
+        if cosine < high:
+            return least + (most - least) * max(0, cosine - low) / (high - low)
+    return 100.0
 
 
 def _grams(numbers: list[int], size: int) -> list[tuple[int, ...]]:

@@ -155,5 +155,6 @@ class SourceText:
             return hyphenated if is_compound else split[1] + split[2]
 
         stretch = blank(self.text[start:end], [(a - start, b - start) for a, b in skips])
-        text = re.sub(rf"(\w*){BREAK}\s*(\w*)", mend, stretch)
-        return " ".join(text.split())
+        if BREAK in stretch:
+            stretch = re.sub(rf"(\w*){BREAK}\s*(\w*)", mend, stretch)
+        return " ".join(stretch.split())

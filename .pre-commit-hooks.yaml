@@ -46,3 +46,14 @@
   verbose: true
   stages: [pre-commit, manual]
   minimum_pre_commit_version: 3.2.0
+
+- id: chitlint-support
+  name: chitlint support
+  description: Show the claims that `chitlint enrich` found no support for. It loads no model.
+  entry: chitlint-support
+  language: python
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -23,6 +23,11 @@ def rows(kind: str, part: str) -> list[dict]:
     return {"tuning": found[0::2], "held out": found[1::2]}[part]
 
 
+def truth(row: dict) -> list[Span]:
+    names = ("draft_start", "draft_end", "source_start", "source_end")
+    return [tuple(span[name] for name in names) for span in row["spans"]]
+
+
 def detect(folder: Path, row: dict) -> list[Span]:
     """Markup and quotation marks become spaces, and indents full stops, so offsets stay."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -82,14 +87,11 @@ def alignment(folder: Path, seed: int, failures: list[str]) -> None:
             places = [folder.parent / "pan" / kind / part / str(n) for n in range(len(chosen))]
             with ThreadPoolExecutor(2) as pool:
                 found = list(pool.map(detect, places, chosen))
-            names = ("draft_start", "draft_end", "source_start", "source_end")
-            truths = [
-                [tuple(span[name] for name in names) for span in row["spans"]] for row in chosen
-            ]
-            for row, truth, spans in zip(chosen, truths, found, strict=True):
-                missed = [span for span in truth if _covered(span, spans) < 0.5]
+            truths = list(map(truth, chosen))
+            for row, true, spans in zip(chosen, truths, found, strict=True):
+                missed = [span for span in true if _covered(span, spans) < 0.5]
                 failures += [f"PAN {kind}: missed: {row['id']} {span}" for span in missed]
-                extra = [row["draft_text"][s[0] : s[1]] for s in spans if not _covered(s, truth)]
+                extra = [row["draft_text"][s[0] : s[1]] for s in spans if not _covered(s, true)]
                 failures += [
                     f"PAN {kind}: not labelled: {row['id']}: {text[:200]!r}" for text in extra
                 ]

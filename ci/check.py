@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +16,12 @@ from chitlint.base import git, state
 from chitlint.base.errors import Problem
 from chitlint.base.files import Files
 from chitlint.base.findings import PERSISTING, RESOLVED
-from chitlint.checks import REGISTRY
+from chitlint.checks import CORE, REGISTRY
+from chitlint.enrich import job
 from chitlint.project.project import Project, find_root
-from chitlint.reports import github, terminal
+from chitlint.reports import github, markdown, plain, terminal
 from chitlint.reports.model import Report
-from chitlint.run import crash, delivery, engine
-from chitlint.run.maintenance import Inventory, import_corpus
+from chitlint.run import caching, crash, delivery, engine, enriching
 from chitlint.run.options import Options
 
 _VERDICTS = ("passed", "failed", "could-not-check")
@@ -48,8 +49,15 @@ def choice(name: str, *allowed: str) -> str:
     return value
 
 
+def parsed(name: str, parse: Callable[[str], Any]) -> Any:
+    try:
+        return parse(setting(name))
+    except ValueError as error:
+        raise Problem(name, "this input is not valid", f"Mend it: {error}") from None
+
+
 def chosen_checks() -> tuple[str, ...]:
-    names = re.findall(r"[^\s,]+", setting("checks")) or list(REGISTRY)
+    names = re.findall(r"[^\s,]+", setting("checks"))
     if unknown := [name for name in names if name not in REGISTRY]:
         raise Problem("checks", f"`{unknown[0]}` is no check", f"Use {', '.join(REGISTRY)}.")
     return tuple(name for name in REGISTRY if name in names)
@@ -84,25 +92,25 @@ def discard_committed_state(files: Files) -> None:
             folder.unlink(missing_ok=True)
 
 
-def restore(root: str, paths: list[str]) -> list[str]:
-    """Import each corpus. One that is not valid costs only time, so it is merely remarked on."""
-    remarks = []
-    for path in paths:
-        try:
-            import_corpus(root, path)
-        except Problem as problem:
-            remarks.append(f"a corpus was not imported. {problem}")
-    return remarks
-
-
-def save_cache(files: Files, path: Path, *, tracked_only: bool) -> str:
-    """Write the file to cache, and give its key; "" if there is nothing new to save."""
-    inventory = Inventory(Project(files))
-    data, count = inventory.export(tracked_only=tracked_only)
-    if not count or (path.exists() and path.read_bytes() == data):
-        return ""
-    path.write_bytes(data)
-    return f"chitlint-corpus-1-{state.fingerprint(data)}"
+def enrich(files: Files) -> dict[str, object]:
+    models = Path(setting("models_path"))
+    os.environ["HF_HUB_CACHE"], before = str(models), caching.models_key(models)
+    request = enriching.Request(
+        parsed("stages", enriching.parse_stages),
+        device=choice("device", "auto", "cpu", "cuda"),
+        shard=parsed("shard", enriching.parse_shard),
+        budget=parsed("budget", enriching.parse_budget),
+    )
+    statuses = {}
+    for stage, outcome in enriching.enrich(Project(files), request):
+        statuses[stage], said = outcome.status, outcome.lines(stage)
+        delivery.emit("".join(f"{plain.defuse(plain.visible(line))}\n" for line in said))
+        append("GITHUB_STEP_SUMMARY", f"- {markdown.escape(' '.join(said))}\n\n")
+    worst = next(
+        (status for status in (job.ERROR, job.PARTIAL) if status in statuses.values()), "ok"
+    )
+    after = caching.models_key(models)
+    return {"enrichment": worst, "models-key": after if after != before else ""}
 
 
 def write_reports(report: Report, name: str) -> dict[str, object]:
@@ -134,15 +142,11 @@ def append(variable: str, text: str) -> None:
         stream.write(text.encode(errors="replace"))
 
 
-def main() -> None:
-    files, event, names = Files(find_root(), confined=True), read_event(), chosen_checks()
-    caching, cache_path = choice("cache", "auto", "all", "none"), Path(setting("cache_path"))
+def check(files: Files, names: tuple[str, ...], remarks: list[str]) -> dict[str, object]:
     excerpts, annotate = (
         choice(name, "true", "false") == "true" for name in ("excerpts", "annotate")
     )
-    discard_committed_state(files)
-    remarks = restore(files.root, [*lines("corpus"), *[str(cache_path)] * cache_path.is_file()])
-    baseline = chosen_baseline(event, files.root)
+    baseline = chosen_baseline(read_event(), files.root)
     report = engine.run(files, Options(names, lines("paths"), baseline=baseline))
     report.remarks += remarks
     if not excerpts or not report.public_excerpts:
@@ -152,14 +156,37 @@ def main() -> None:
     delivery.emit(github.render(report) if annotate else "")
     delivery.emit(terminal.render(report))
     append("GITHUB_STEP_SUMMARY", github.summary(report))
-    if caching != "none" and names != ("gate",):
-        # Anyone who can open a pull request can read the cache.
-        is_private = event.get("repository", {}).get("private") is True
-        try:
-            tracked_only = caching == "auto" and not is_private
-            outputs["cache-key"] = save_cache(files, cache_path, tracked_only=tracked_only)
-        except Exception as error:  # the next run is only slower
-            print(github.command("notice", str(crash.explain(error, files.root)), title="chitlint"))
+    return outputs
+
+
+def main() -> None:
+    files, names = Files(find_root(), confined=True), chosen_checks()
+    cache, mode = choice("cache", "auto", "all", "none"), choice("mode", "check", "enrich", "merge")
+    # Anyone who can open a pull request can read the cache, and the artifacts.
+    tracked_only = cache != "all" and read_event().get("repository", {}).get("private") is not True
+    texts, enriched = Path(setting("cache_path")), Path(setting("enriched_path"))
+    discard_committed_state(files)
+    # Of two results with one name the later stands, and the shards are newer than the cache.
+    cached = [path for path in (enriched, texts) if path.is_file()]
+    remarks = caching.restore(files.root, [*cached, *map(Path, lines("corpus"))])
+    outputs = enrich(files) if mode == "enrich" else {}
+    if mode == "enrich" and setting("shard"):
+        name = f"{setting('name') or 'chitlint'}-shard-{setting('shard').partition('/')[0]}"
+        part = enriched.with_name(re.sub(r"[^\w-]", "_", name) + ".jsonl.gz")
+        shard = enriching.parse_shard(setting("shard"))
+        caching.save(files, part, tracked_only=tracked_only, enriched=True, shard=shard)
+        outputs |= {"gate": "not-run", "shard-name": part.name[:-9], "shard-path": part}
+    else:
+        names = names or (*CORE, *["support"] * caching.has_verdicts(files.root))
+        outputs |= check(files, names, remarks)
+        if cache != "none" and (names != ("gate",) or mode != "check"):
+            path = texts if mode == "check" else enriched
+            try:
+                key = caching.save(files, path, tracked_only=tracked_only, enriched=path != texts)
+                outputs |= {"cache-key": key, "cache-path": path}
+            except Exception as error:  # the next run is only slower
+                problem = str(crash.explain(error, files.root))
+                print(github.command("notice", problem, title="chitlint"))
     append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
 
 

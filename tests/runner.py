@@ -1,9 +1,11 @@
 """Runs action.yml's own steps as GitHub's runner would, with stand-ins for the actions it uses."""
 
 import json
+import os
 import re
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -45,10 +47,9 @@ class Job:
         return re.sub(r"\$\{\{ (\S+) \}\}", lambda name: self.values.get(name[1], ""), str(text))
 
     def _holds(self, condition):
-        if condition is None:
-            return True
-        name, operator, literal = re.fullmatch(r"(\S+) (==|!=) '(.*)'", condition).groups()
-        return (self.values.get(name, "") == literal) == (operator == "==")
+        terms = re.findall(r"(\S+) (==|!=) '(.*?)'(?: && |$)", condition or "")
+        assert len(terms) == (condition.count("&&") + 1 if condition else 0)
+        return all((self.values.get(n, "") == value) == (sign == "==") for n, sign, value in terms)
 
     def _run(self, step):
         assert step["shell"] == "bash" and "${{" not in step["run"]
@@ -69,11 +70,13 @@ class Job:
         if name == "actions/setup-python":
             return {"python-path": sys.executable}
         if name == "actions/cache/restore":
-            for key in self.cache:  # the newest wins
-                if key.startswith(given["restore-keys"]):
-                    Path(given["path"]).write_bytes(self.cache[key])
+            keys = [key for key in self.cache if key.startswith(given["restore-keys"])]
+            if keys:  # the newest wins
+                _place(self.cache[keys[-1]], Path(given["path"]))
         elif name == "actions/cache/save":
-            self.cache.setdefault(given["key"], Path(given["path"]).read_bytes())
+            self.cache.setdefault(given["key"], self._kept(Path(given["path"])))
+        elif "retention-days" in given:
+            self.uploads[given["name"]] = Path(given["path"]).read_bytes()
         elif name == "github/codeql-action/upload-sarif":
             self.uploads["sarif"] = json.loads(Path(given["sarif_file"]).read_text())
         else:
@@ -81,9 +84,22 @@ class Job:
             self.uploads["reports"] = {p.name: p.read_text() for p in Path(given["path"]).iterdir()}
         return {}
 
+    def _kept(self, path):
+        """A file's bytes, or for a folder the place of a copy."""
+        if path.is_file():
+            return path.read_bytes()
+        return path.rename(tempfile.mkdtemp(dir=self.temp.parent))
+
     @property
     def summary(self):
         return (self.temp / "summary").read_text()
+
+
+def _place(kept, path):
+    if isinstance(kept, bytes):
+        path.write_bytes(kept)
+    else:
+        shutil.copytree(kept, path, symlinks=True, copy_function=os.link)
 
 
 def commands(log):

@@ -264,7 +264,7 @@ def test_an_invalid_corpus_is_refused_whole(branch, fault):
     spoilt = {
         "not gzip": b"SQLite format 3",
         "cut short": data[:-20],
-        "later": gzip.compress(text.replace(b'"version": 1', b'"version": 2')),
+        "later": gzip.compress(text.replace(b'"version": 1', b'"version": 99')),
         "bad record": gzip.compress(text + b'{"hash": 1}\n'),
         "bad link": gzip.compress(text + link + b"\n"),
     }

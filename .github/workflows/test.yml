@@ -24,6 +24,8 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: pip install tox
       - run: tox -e lint,test
+      - run: tox -e enrich
+        if: matrix.python == '3.11'
 
   example:
     runs-on: ubuntu-latest

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from chitlint.base import state
 from chitlint.base.decoding import decode
+from chitlint.base.models import DEFAULTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ class Config:
         self.own_work: list[str] = values.get("own-work", [])
         self.public_excerpts: bool = values.get("public-excerpts", True)
         self.sync_budget: float = values.get("sync-budget", 5.0)
+        self.models: dict[str, str] = {**DEFAULTS, **values.get("models", {})}
 
 
 def load(files: Files) -> Config:

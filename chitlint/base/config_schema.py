@@ -11,6 +11,7 @@ from ruamel.yaml.nodes import MappingNode
 
 from chitlint.base import yaml
 from chitlint.base.errors import Problem
+from chitlint.base.models import DEFAULTS
 
 VERSION = 1
 
@@ -32,6 +33,13 @@ def _mapping(value: Any) -> dict[str, str]:
     if not isinstance(value, dict) or not all(v and isinstance(v, str) for v in value.values()):
         raise ValueError("a mapping of `name: path` lines")
     return value
+
+
+def _models(value: Any) -> dict[str, str]:
+    names = value.values() if isinstance(value, dict) and value.keys() <= DEFAULTS.keys() else [""]
+    if not all(name and isinstance(name, str) for name in names):
+        raise ValueError(f"a mapping of `role: model` lines. The roles are {', '.join(DEFAULTS)}")
+    return dict(value)
 
 
 def _seconds(value: Any) -> float:
@@ -63,6 +71,7 @@ KEYS: dict[str, Callable[[Any], Any]] = {
     "own-work": _strings,
     "sync-budget": _seconds,
     "public-excerpts": _boolean,
+    "models": _models,
 }
 
 

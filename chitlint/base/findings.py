@@ -183,6 +183,32 @@ class Match:
         self.evidence = evidence
 
 
+class Rating:
+    """How one item fared, whether or not that makes a finding: a citation's support, say."""
+
+    def __init__(
+        self,
+        place: Place,
+        label: str,
+        text: str,
+        evidence: Evidence | None = None,
+        *,
+        score: float | None = None,
+        details: dict[str, Any] | None = None,
+    ) -> None:
+        self.place = place
+        self.label = label
+        self.text = text
+        self.evidence = evidence
+        #: From 0, the worst, to 1.
+        self.score = score
+        self.details = details or {}
+
+    def heading(self) -> str:
+        score = "" if self.score is None else f" ({self.score:.2f})"
+        return f"{self.label}{score} at {self.place.path}:{self.place.line}"
+
+
 class Result:
     """One check's outcome for one draft."""
 
@@ -194,6 +220,7 @@ class Result:
         self.matches: list[Match] = []
         #: Remarks on text that is in order. They are shown, and count for nothing.
         self.notes: list[Finding] = []
+        self.ratings: list[Rating] = []
         #: Figures that add up over drafts.
         self.counts: dict[str, int] = {}
         #: The names of the sources that could be read.

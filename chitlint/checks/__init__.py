@@ -21,7 +21,10 @@ REGISTRY = {
     "quotation": "Is every quotation exact?",
     "verbatim": "Did a source's wording slip in unmarked?",
     "digest": "How much of a digest is not its sources' words?",
+    "support": "Does each cited source support its claim?",
 }
+#: What ``chitlint check``, ``chitlint init`` and the action run unless told otherwise.
+CORE = ("gate", "quotation", "verbatim", "digest")
 
 
 class Context:
@@ -38,6 +41,8 @@ class Context:
         self.library = library
         #: The keys given with ``--source``.
         self.only = only
+        #: Why the models could not fill in what the corpus lacks, if they were asked to.
+        self.obstacle = ""
         #: The project at the baseline commit, if there is one.
         self.before: Project | None = None
 
@@ -60,6 +65,7 @@ class Check:
         applies: Callable[[Context], bool] = lambda context: True,
         otherwise: str = "",
         progress: Progress | None = None,
+        stage: str = "",
     ) -> None:
         self.rules = rules
         self.run = run
@@ -71,6 +77,8 @@ class Check:
         self.otherwise = otherwise
         #: What it has to add, as JSON fields and a sentence, when there is a baseline.
         self.progress = progress
+        #: The enrichment stage whose results it shows.
+        self.stage = stage
 
 
 def load(name: str) -> Check:

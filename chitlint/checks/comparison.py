@@ -67,14 +67,16 @@ def compare(
 
 
 def _is_related(likeness: Likeness) -> bool:
-    score = likeness.similarity.score
+    score = likeness.similarity.wording
     return score >= UNRELATED or (score > 0 and bool(likeness.numbers))
 
 
 def _is_too_close(likeness: Likeness) -> bool:
     """The score alone is not enough: a fair paraphrase keeps the source's terms and their order."""
     parts = likeness.similarity
-    return parts.score >= THRESHOLDS[REWRITE] and (bool(likeness.too_close) or parts.lexical >= 60)
+    return parts.wording >= THRESHOLDS[REWRITE] and (
+        bool(likeness.too_close) or parts.lexical >= 60
+    )
 
 
 def _overlap(content: list[int], source: Source) -> int:
@@ -127,7 +129,7 @@ def _best(text: str, source: Source, is_notes: bool) -> Likeness | None:
 def advise(found: list[Likeness], unread: list[str], cited: set[str], *, is_quoted: bool) -> Advice:
     """One action. *unread* are keys that matter here and have no text."""
     best = found[0] if found else None
-    score = best.similarity.score if best else 0
+    score = best.similarity.wording if best else 0
     if unread and not (best and _is_too_close(best)):
         more = f" and {len(unread) - 3} more" if len(unread) > 3 else ""
         return Advice(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from chitlint import __version__
-from chitlint.cli import checks, compare, corpus, diff, doctor, init, locate, sync
+from chitlint.cli import checks, compare, corpus, diff, doctor, enrich, figures, init, locate, sync
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -19,6 +19,8 @@ _OTHERS = (
     corpus.corpus,
     diff.diff,
     doctor.doctor,
+    enrich.enrich,
+    figures.figures,
     init.init,
     locate.locate,
     sync.sync,

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from chitlint.checks import REGISTRY
+from chitlint.checks import CORE, REGISTRY
 from chitlint.reports import FORMATS
 from chitlint.run.delivery import execute
 from chitlint.run.options import Options
@@ -18,6 +18,31 @@ FORMAT = click.Option(
 OUTPUT = click.Option(
     ["--output"], metavar="FILE", help="Write the report there, and print the text report."
 )
+DEVICE = click.Option(
+    ["--device"], type=click.Choice(["auto", "cpu", "cuda"]), default="auto", show_default=True
+)
+TOP_K = click.Option(
+    ["--top-k"],
+    type=click.IntRange(1, 50),
+    help="Rerank this many of a source's sentences for each claim. [default: 6]",
+)
+_ALL = click.Option(["--all"], is_flag=True, help="List every item, not only the findings.")
+_MODELS = click.Option(
+    ["--models/--no-models"],
+    default=True,
+    help="With --no-models, show only what the corpus already holds.",
+)
+_OWN_OPTIONS = {
+    "verbatim": [
+        click.Option(
+            ["--source"],
+            multiple=True,
+            metavar="KEY",
+            help="Compare with this source only. Repeatable.",
+        )
+    ],
+    "support": [_ALL, _MODELS, TOP_K, DEVICE],
+}
 
 
 def _command(name: str, names: tuple[str, ...], summary: str) -> click.Command:
@@ -41,15 +66,13 @@ def _command(name: str, names: tuple[str, ...], summary: str) -> click.Command:
         OUTPUT,
         click.Option(["--no-excerpts"], is_flag=True, help="Leave the sources' words out."),
     ]
-    if name == "verbatim":
-        text = "Compare with this source only. Repeatable."
-        parameters.append(click.Option(["--source"], multiple=True, metavar="KEY", help=text))
+    parameters += _OWN_OPTIONS.get(name, [])
     return click.Command(
         name, callback=callback, params=parameters, short_help=summary, help=f"{summary} {_PATHS}"
     )
 
 
 COMMANDS = [
-    _command("check", tuple(REGISTRY), "Run all four checks. Only the gate can fail."),
+    _command("check", CORE, "Run the four main checks. Only the gate can fail."),
     *(_command(name, (name,), question) for name, question in REGISTRY.items()),
 ]

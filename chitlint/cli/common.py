@@ -51,11 +51,13 @@ def with_inventory(project: Project, action: Callable[[Inventory], int], **optio
     return code
 
 
-def entries_for(inventory: Inventory, keys: Sequence[str]) -> list[Entry]:
-    """The entries that ``--source`` names, or all."""
+def entries_for(
+    inventory: Inventory, keys: Sequence[str], given_as: str = "--source"
+) -> list[Entry]:
+    """The entries that *keys* name, or all."""
     entries = [entry for entry in inventory.entries if not keys or entry.key in keys]
     if unknown := sorted(set(keys) - {entry.key for entry in entries}):
-        raise click.BadParameter(f"no entry has the key {unknown[0]!r}.", param_hint="--source")
+        raise click.BadParameter(f"no entry has the key {unknown[0]!r}.", param_hint=given_as)
     return entries
 
 

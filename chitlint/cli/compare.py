@@ -55,9 +55,10 @@ def _compare(given: Passage, inventory: Inventory, keys: tuple[str, ...]) -> dic
 
     shelf, entries = inventory.shelf, entries_for(inventory, keys)
     holdings = {entry.key: shelf.holding(entry) for entry in entries}
-    sources = [source for holding in holdings.values() for source in holding.sources]
+    sources = [source for holding in holdings.values() for source in holding.best]
     notes = [source for entry in entries if (source := shelf.notes_on(entry))]
     found = comparison.compare(given.text, sources, notes, every=bool(keys))
+    found = _with_meaning(found, given.text, inventory)
     gaps = {key: holding for key, holding in holdings.items() if not holding.sources}
     unread = [
         key for key, h in gaps.items() if keys or key in given.cited or h.cause != causes.NO_FILE
@@ -79,6 +80,23 @@ def _compare(given: Passage, inventory: Inventory, keys: tuple[str, ...]) -> dic
         "sources": list(map(_as_json, found)),
         "not_checked": [{"key": key, "reason": holding.reason} for key, holding in gaps.items()],
     }
+
+
+def _with_meaning(found: list[Likeness], text: str, inventory: Inventory) -> list[Likeness]:
+    """Add the semantic part, in a project that has been enriched on this machine."""
+    from chitlint.enrich.job import Job
+    from chitlint.matching.similarity import semantic
+
+    job = Job(inventory.shelf, [], [])
+    if not found or not job.can_embed("paraphrase"):
+        return found
+    from chitlint.enrich import vectors
+
+    cosines = vectors.cosines(job, [(text, item.evidence.text) for item in found])
+    return [
+        item._replace(similarity=item.similarity._replace(semantic=semantic(cosine)))
+        for item, cosine in zip(found, cosines, strict=True)
+    ]
 
 
 def _as_json(likeness: Likeness) -> dict[str, Any]:

@@ -44,6 +44,7 @@ def status(bib: tuple[str, ...], format: str) -> int:
                 how = {"content": " (matched by DOI or title)", "corpus": " (absent; text kept)"}
                 described = f"{row['reader']:8}  {row['pages'] or '-':>5}  {row['quality']:14}  "
                 described += row["file"] + how.get(row["found_by"], "")
+                described += f" [{', '.join(row['enrichment'])}]" * bool(row["enrichment"])
             say(f"{row['key']:{width}}  {described}")
         say(*(f"stale: {key} is no longer in the bibliography" for key, _ in inventory.stale()))
         say(*(f"error: {problem}" for problem in problems))

@@ -19,13 +19,15 @@ from chitlint.cli.init import PRE_COMMIT
 from chitlint.corpus import causes
 
 if TYPE_CHECKING:
+    from chitlint.project.project import Project
     from chitlint.run.maintenance import Inventory
 
 _MOST_LISTED = 10
 
 
-def _line(is_well: bool, subject: str, text: str) -> None:
-    say(f"{'ok' if is_well else 'fix':4} {subject + ':':14} {text}")
+def _line(is_well: bool | None, subject: str, text: str) -> None:
+    """None is for something absent that is optional."""
+    say(f"{'-' if is_well is None else 'ok' if is_well else 'fix':4} {subject + ':':14} {text}")
 
 
 def _listed(names: list[str]) -> str:
@@ -48,7 +50,26 @@ def doctor() -> int:
         if not os.path.isdir(project.files.absolute(project.files.locate("", folder))):
             _line(False, "configuration", f"the folder {folder} under `sources` does not exist.")
     _hooks(project.files)
-    return with_inventory(project, _contents)
+    code = with_inventory(project, _contents)
+    _enrichment(project)
+    return code
+
+
+def _enrichment(project: Project) -> None:
+    from chitlint.enrich import hub, job
+
+    if not job.is_installed():
+        _line(None, "enrichment", f"not installed. For support and paraphrase: {job.INSTALL}")
+        return
+    for role, model in project.config.models.items():
+        if role != "docling":
+            is_here = bool(hub.local(model, project.files.root))
+            state = "on this machine" if is_here else "`chitlint enrich` will download it"
+            _line(is_here or None, "model", f"{role}: {model.partition('@')[0]} ({state})")
+    from chitlint.enrich.networks import gpu
+
+    name = gpu()
+    _line(bool(name) or None, "GPU", name or "none that PyTorch can use, so the CPU does the work")
 
 
 def _hooks(files: Files) -> None:

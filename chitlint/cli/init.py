@@ -14,7 +14,7 @@ from chitlint.base import config, git
 from chitlint.base.decoding import decode
 from chitlint.base.files import Files
 from chitlint.base.findings import ERROR, plural
-from chitlint.checks import REGISTRY
+from chitlint.checks import CORE
 from chitlint.cli.common import say
 from chitlint.project.project import find_root
 from chitlint.run import delivery, engine
@@ -22,6 +22,7 @@ from chitlint.run.options import Options
 
 PRE_COMMIT = ".pre-commit-config.yaml"
 _WORKFLOWS = {"chitlint.yml": "pull-request.yml", "chitlint-push.yml": "push.yml"}
+_NIGHTLY = {"chitlint-nightly.yml": "nightly.yml"}
 
 
 @click.command()
@@ -29,7 +30,8 @@ _WORKFLOWS = {"chitlint.yml": "pull-request.yml", "chitlint-push.yml": "push.yml
 @click.option("--rev", metavar="REV", help="The tag or commit to pin. [default: as installed]")
 @click.option("--yes", is_flag=True, help="Allow the keys that the gate stops at today, unasked.")
 @click.option("--github", is_flag=True, help="Also write the GitHub workflows.")
-def init(repo: str | None, rev: str | None, yes: bool, github: bool) -> int:
+@click.option("--nightly", is_flag=True, help="Also write the workflow that enriches the corpus.")
+def init(repo: str | None, rev: str | None, yes: bool, github: bool, nightly: bool) -> int:
     """Add the hooks to .pre-commit-config.yaml, and try the gate."""
     files = Files(find_root())
     installed_repo, installed_rev = origin()
@@ -44,8 +46,9 @@ def init(repo: str | None, rev: str | None, yes: bool, github: bool) -> int:
         say(f"Added the four hooks to {PRE_COMMIT}.")
         if not repo:
             say("They call the chitlint on your PATH. To let pre-commit install it, give --repo.")
-    if github:
-        _write_workflows(files, repo, rev)
+    _write_workflows(
+        files, (_WORKFLOWS if github else {}) | (_NIGHTLY if nightly else {}), repo, rev
+    )
     _try_gate(files, yes)
     say(
         "Next: run `pre-commit install`."
@@ -87,13 +90,13 @@ def _scalar(text: str) -> str:
 
 
 def _entry(repo: str, rev: str) -> list[str]:
-    hooks = [f"    - id: chitlint-{name}" for name in REGISTRY]
+    hooks = [f"    - id: chitlint-{name}" for name in CORE]
     return [f"- repo: {_scalar(repo)}", f"  rev: {_scalar(rev)}", "  hooks:", *hooks]
 
 
 def _local_entry() -> list[str]:
     lines = ["- repo: local", "  hooks:"]
-    for name in REGISTRY:
+    for name in CORE:
         settings = [f"name: chitlint {name}", f"entry: chitlint-{name}", "language: system"]
         settings += [
             "always_run: true",
@@ -118,11 +121,13 @@ def _append(files: Files, path: str, key: str, lines: list[str]) -> None:
     delivery.save(files.absolute(path), text.encode())
 
 
-def _write_workflows(files: Files, repo: str | None, rev: str | None) -> None:
+def _write_workflows(
+    files: Files, names: dict[str, str], repo: str | None, rev: str | None
+) -> None:
     from importlib import resources
 
     on_github = re.search(r"github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", repo or "")
-    for name, template in _WORKFLOWS.items():
+    for name, template in names.items():
         path = f".github/workflows/{name}"
         if files.is_file(path):
             say(f"{path} is already there, and was left as it is.")

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from chitlint.checks import REGISTRY
+from chitlint.checks import CORE, REGISTRY
 from chitlint.reports import FORMATS
 from chitlint.run.options import Options
 
 
 def parse(arguments: list[str], *, hook: bool) -> Options | None:
     """The options, or None if anything is out of the ordinary."""
-    if not arguments or arguments[0] not in (*REGISTRY, "check"):
+    if not arguments or arguments[0] not in (*(REGISTRY if hook else CORE), "check"):
         return None
-    options = Options(tuple(REGISTRY) if arguments[0] == "check" else (arguments[0],), hook=hook)
+    options = Options(CORE if arguments[0] == "check" else (arguments[0],), hook=hook)
     rest = iter(arguments[1:])
     for argument in rest:
         if not argument.startswith("-"):

@@ -12,6 +12,7 @@ CORRUPT = "corrupt"
 ENCRYPTED = "encrypted"
 SCANNED = "scanned"
 BINARY = "binary"
+NEEDS_DOCLING = "needs-docling"
 CRASHED = "crashed"
 STALLED = "stalled"
 PENDING = "pending"
@@ -33,7 +34,8 @@ _TEXTS = {
     EMPTY: "{} is empty. Replace it with the real file.",
     CORRUPT: "{} is corrupt or is not a PDF. Replace it with a fresh copy.",
     ENCRYPTED: "{} is encrypted with a password. Save a copy without one.",
-    SCANNED: "{} has no text layer, so it is probably a scan. Run OCR on it.",
+    SCANNED: "{} has no text layer, so it is probably a scan. Run `chitlint enrich` for OCR.",
+    NEEDS_DOCLING: "{} is of a kind that only Docling reads. Run `chitlint enrich`.",
     BINARY: "{} is not text in any encoding that chitlint knows. Save it as UTF-8.",
     CRASHED: "{} crashed the PDF reader. Replace it with a fresh copy.",
     STALLED: "{} stalled the PDF reader. Run `chitlint sync` to try again, or replace it.",
@@ -48,12 +50,14 @@ GARBLED = "garbled"
 RUN_TOGETHER = "run-together"
 PARTLY_SCANNED = "partly-scanned"
 ABSTRACT = "abstract-only"
+OCR = "ocr"
 
 FLAWS = {
     GARBLED: "its text layer has garbled glyphs",
     RUN_TOGETHER: "its text layer runs words together",
     PARTLY_SCANNED: "some of its pages have no text layer",
     ABSTRACT: "it seems to be a web snapshot or an abstract, not the whole work",
+    OCR: "its text comes from OCR, which may have misread it",
 }
 
 

@@ -8,14 +8,11 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING
 
 from chitlint.base.files import Files, suffix
 from chitlint.corpus import causes
+from chitlint.corpus.reading import DOCLING_ONLY, Reading, failed
 from chitlint.corpus.store import Store, Text
-
-if TYPE_CHECKING:
-    from chitlint.corpus.reading import Reading
 
 #: Given the number of files to read, a context that yields a function to call after each.
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
@@ -138,7 +135,9 @@ class Ingest:
     def _readings(self, new: dict[str, str]) -> Iterator[tuple[str, Reading]]:
         pdfs = {hash: path for hash, path in new.items() if suffix(path) == ".pdf"}
         for hash, path in new.items():
-            if hash not in pdfs and not (self.read and self._out_of_time()):
+            if suffix(path) in DOCLING_ONLY:
+                yield hash, failed("none", causes.NEEDS_DOCLING)
+            elif hash not in pdfs and not (self.read and self._out_of_time()):
                 from chitlint.corpus import plaintext
 
                 with open(self.files.on_disk(path), "rb") as stream:

@@ -12,7 +12,8 @@ from chitlint.library.entries import DOI
 from chitlint.matching import words
 from chitlint.matching.text import PAGE_BREAK, blank
 
-SUFFIXES = (".pdf", ".md", ".markdown", ".txt", ".xml", ".html", ".htm", ".xhtml")
+DOCLING_ONLY = (".docx", ".epub")
+SUFFIXES = (".pdf", ".md", ".markdown", ".txt", ".xml", ".html", ".htm", ".xhtml", *DOCLING_ONLY)
 _HEAD = 6_000
 _DOI = lazy(DOI)
 

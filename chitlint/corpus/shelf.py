@@ -11,7 +11,7 @@ from chitlint.corpus.ingest import Ingest, Progress, no_progress
 from chitlint.corpus.locating import Leads, Locator
 from chitlint.corpus.reading import SUFFIXES
 from chitlint.corpus.source import Source, shown
-from chitlint.corpus.store import Link, Store
+from chitlint.corpus.store import DOCLING, Link, Store
 from chitlint.library.entries import Entry, same_work, squash
 from chitlint.manuscript.document import Document
 from chitlint.project.library import Library
@@ -19,7 +19,10 @@ from chitlint.project.project import Project
 
 
 class Holding:
-    """What there is for one entry: sources (the main one first), or a *cause* and its *path*."""
+    """What there is for one entry: sources, or a *cause* and its *path*.
+
+    The main file comes first, then any supplements, then Docling's second readings of them.
+    """
 
     __slots__ = ("sources", "cause", "path", "how")
 
@@ -31,6 +34,20 @@ class Holding:
         self.path = path
         #: ``path``, ``content`` (matched by DOI or title) or ``corpus`` (its file is absent).
         self.how = how
+
+    @property
+    def paths(self) -> list[str]:
+        """Of its files, read or not."""
+        return [*dict.fromkeys(filter(None, [self.path, *(s.found_at for s in self.sources)]))]
+
+    @property
+    def best(self) -> list[Source]:
+        """One reading of each file: the first, unless it has a flaw and there is a second."""
+        chosen: dict[str, Source] = {}
+        for source in self.sources:
+            if source.row.hash not in chosen or chosen[source.row.hash].flaw:
+                chosen[source.row.hash] = source
+        return list(chosen.values())
 
     @property
     def reason(self) -> str:
@@ -70,14 +87,20 @@ class Shelf:
         self.unclaimed: list[str] = []
         self._locator: Locator | None = None
         self._holdings: dict[Entry, Holding] = {}
+        self._second_texts = store.second_texts()
 
     def holding(self, entry: Entry | None) -> Holding:
         return self._holdings.get(entry, _NOTHING) if entry else Holding([], causes.NO_ENTRY)
 
     def sources(self, library: Library) -> list[Source]:
+        """All but the second readings that the index leaves out."""
         entries = library.entries
         held = (h for entry, h in self._holdings.items() if entries.get(entry.key) is entry)
-        return [source for holding in held for source in holding.sources]
+        sources = (source for holding in held for source in holding.sources)
+        return [source for source in sources if source.row.length or source.row.reader != DOCLING]
+
+    def best(self, library: Library) -> list[Source]:
+        return [source for entry in library.entries.values() for source in self.holding(entry).best]
 
     def linked(self, path: str) -> Holding:
         """A file that a draft links to."""
@@ -177,7 +200,7 @@ class Shelf:
             and not self.project.files.is_file(link.path)
         ]
         if kept and (suffix(kept[0].path) == ".pdf" or not leads.fallback):
-            return Holding(kept, path=kept[0].path, how="corpus")
+            return Holding(self._with_second(kept), path=kept[0].path, how="corpus")
         if unread:  # a PDF that is not read yet may turn out to be this entry's
             return Holding([], unread)
         if leads.fallback:
@@ -198,7 +221,16 @@ class Shelf:
             for path, text in texts
             if text
         ]
-        return Holding(sources, "", paths[0], how)
+        return Holding(self._with_second(sources), "", paths[0], how)
+
+    def _with_second(self, sources: list[Source]) -> list[Source]:
+        """Add Docling's readings, but for a flawed one of a file that was read well."""
+        return sources + [
+            Source(self.store, text, first.found_at, first.entry)
+            for first in sources
+            if (text := self._second_texts.get(first.row.hash)) and text != first.row
+            if first.flaw or text.quality == causes.GOOD
+        ]
 
     def _record(self, before: list[Link]) -> None:
         """Remember each key's text, for machines that lack the file."""
@@ -206,6 +238,7 @@ class Shelf:
             Link(entry.key, entry.title, entry.doi, source.path, source.row.hash)
             for entry, holding in self._holdings.items()
             for source in holding.sources
+            if source.row == self.ingest.texts.get(source.row.hash)
         ]
         if set(now) <= set(before) or not self.ingest.lock():
             return

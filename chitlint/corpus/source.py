@@ -13,7 +13,7 @@ from chitlint.corpus import causes, layout
 from chitlint.corpus.reading import body_pages
 from chitlint.corpus.store import Store, Text
 from chitlint.library.entries import Entry
-from chitlint.matching import language, words
+from chitlint.matching import facts, language, units, words
 from chitlint.matching.support import Passages
 from chitlint.matching.text import PAGE_BREAK, SourceText
 
@@ -28,6 +28,7 @@ class Source:
         self._file = file
         self.row = row
         self.entry = entry
+        self.found_at = path
         self.path = shown(path)
         self.name = entry.key if entry else self.path
         self._spans: dict[int, list[tuple[int, int]]] = {}
@@ -67,6 +68,25 @@ class Source:
     @cached_property
     def passages(self) -> Passages:
         return Passages(PAGE_BREAK.join(self.body_pages), self.language)
+
+    @cached_property
+    def sentences(self) -> list[tuple[int, int]]:
+        """Those of the work's own running text: no header, and no reference list."""
+        return units.sentences(PAGE_BREAK.join(self.body_pages), paged=bool(self.row.pages))
+
+    @cached_property
+    def sentence_texts(self) -> list[str]:
+        return [self.text.excerpt(*span) for span in self.sentences]
+
+    @cached_property
+    def numbers(self) -> set[float]:
+        """Those of the work itself, tables included."""
+        return facts.values("\n".join(self.body_pages))
+
+    @property
+    def edition(self) -> str:
+        """Names this very text, in any corpus."""
+        return f"{self.row.hash[:20]}-{self.row.reader}-{self.row.length}"
 
     def section(self, offset: int) -> str:
         return layout.section(self.text.text, offset)

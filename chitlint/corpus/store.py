@@ -11,14 +11,21 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chitlint.base import state
+from chitlint.base.errors import Problem
+from chitlint.corpus import causes
+from chitlint.corpus.enrichment import Enrichment
 from chitlint.corpus.index import Index
 
 if TYPE_CHECKING:
     from chitlint.corpus.reading import Reading
 
 NAME = "corpus.sqlite"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+#: The reader whose text stands beside a file's first reading, or in place of a failed one.
+DOCLING = "docling"
+_PATIENCE = 300.0  # seconds
 
+# Format 2 added the table `enrichment` and changed nothing else, so this also migrates format 1.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS texts (
@@ -34,6 +41,9 @@ CREATE TABLE IF NOT EXISTS links (
     key TEXT NOT NULL, title TEXT NOT NULL, doi TEXT NOT NULL, path TEXT NOT NULL,
     hash TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS unfinished (hash TEXT PRIMARY KEY, pages TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS enrichment (
+    kind TEXT NOT NULL, source TEXT NOT NULL, key TEXT NOT NULL, value BLOB NOT NULL,
+    UNIQUE (kind, source, key));
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
@@ -76,6 +86,7 @@ class Store:
         except (OSError, sqlite3.OperationalError):
             self._db = self._in_memory(f"{state.FOLDER}/ cannot be written")
         self._index = Index(self._db)
+        self.enrichment = Enrichment(self._db)
 
     def _open_file(self) -> sqlite3.Connection:
         db = sqlite3.connect(self.path, timeout=10, isolation_level=None)
@@ -87,6 +98,7 @@ class Store:
             if version == 0:
                 db.execute("PRAGMA page_size = 16384")
                 db.execute("PRAGMA journal_mode = WAL")
+            if version < FORMAT_VERSION:
                 db.executescript(_SCHEMA)
             db.executescript("PRAGMA synchronous = NORMAL; PRAGMA trusted_schema = OFF")
         except sqlite3.Error:
@@ -107,8 +119,16 @@ class Store:
 
     # Reading
 
+    def readings(self) -> list[Text]:
+        return [Text(*row) for row in self._db.execute("SELECT * FROM texts ORDER BY id")]
+
     def texts(self) -> dict[str, Text]:
-        return {row[1]: Text(*row) for row in self._db.execute("SELECT * FROM texts")}
+        """Each file's first reading."""
+        return {t.hash: t for t in sorted(self.readings(), key=lambda t: t.reader != DOCLING)}
+
+    def second_texts(self) -> dict[str, Text]:
+        rows = self._db.execute("SELECT * FROM texts WHERE reader = ?", (DOCLING,))
+        return {row[1]: Text(*row) for row in rows}
 
     def files(self) -> dict[str, tuple[str, str]]:
         """For each path that was hashed, its size and times then, and the hash."""
@@ -176,16 +196,29 @@ class Store:
             self._index.discard_pending()
             self._db.rollback()
 
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A short transaction of its own, so that a long job leaves the lock free."""
+        if not self.lock(_PATIENCE):
+            raise Problem(state.FOLDER, "another chitlint is writing the corpus", "Try again.")
+        try:
+            with self.transaction():
+                yield
+        finally:
+            self.unlock()
+
     def checkpoint(self) -> None:
         """Inside a transaction: make what was added so far permanent."""
         self._index.flush()
         self._db.execute("COMMIT")
         self._db.execute("BEGIN IMMEDIATE")
 
-    def add(self, hash: str, reading: Reading) -> None:
+    def add(self, hash: str, reading: Reading) -> Text:
         execute = self._db.execute
-        failures = execute("SELECT * FROM texts WHERE hash = ?", (hash,)).fetchall()
-        self.remove([Text(*row) for row in failures])
+        earlier = [Text(*row) for row in execute("SELECT * FROM texts WHERE hash = ?", (hash,))]
+        self.remove([text for text in earlier if text.cause or text.reader == reading.reader])
+        if any(text.quality == causes.GOOD and text.reader != DOCLING for text in earlier):
+            reading = reading._replace(words=b"")  # the index has its wording already
         last = execute("SELECT base + length FROM texts ORDER BY id DESC LIMIT 1").fetchone()
         base = last[0] + 1 if last else 0
         values = (hash, *reading[:4], base, len(reading.words) // 4)
@@ -195,13 +228,14 @@ class Store:
         execute("INSERT INTO words VALUES (?, ?)", (id, reading.words))
         execute("DELETE FROM unfinished WHERE hash = ?", (hash,))
         self._index.add(reading.words, base)
+        return Text(id or 0, *values)
 
     def remove(self, texts: list[Text]) -> None:
         for table in ("texts", "bodies", "words"):
             self._db.executemany(f"DELETE FROM {table} WHERE id = ?", [(t.id,) for t in texts])
         if any(text.length for text in texts):
             self._index.clear()
-            for text in self.texts().values():
+            for text in self.readings():
                 self._index.add(self.words(text), text.base)
 
     def keep_unfinished(self, hash: str, pages: list[str]) -> None:

@@ -6,7 +6,9 @@ layout are worked out again here.
 
 from __future__ import annotations
 
+import base64
 import gzip
+import io
 import json
 import re
 import zlib
@@ -14,16 +16,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from chitlint.base.errors import Problem, describe
-from chitlint.corpus import causes
+from chitlint.corpus import causes, enrichment
 from chitlint.corpus.reading import analyse
 from chitlint.corpus.source import shown
-from chitlint.corpus.store import Link, Store
+from chitlint.corpus.store import DOCLING, Link, Store, Text
 from chitlint.matching.text import PAGE_BREAK
 
-HEADER = {"format": "chitlint-corpus", "version": 1}
+_FORMAT = "chitlint-corpus"
+#: Version 2 adds Docling's texts and enrichment. A file without them is still written as 1.
+_VERSIONS = (1, 2)
 _LONGEST_RECORD = 64 << 20
 _MOST_BYTES = 8 << 30
-_READERS = ("pdfium", "text", "markdown", "html", "xml")
+_READERS = ("pdfium", "text", "markdown", "html", "xml", DOCLING)
 _TEXT = {
     "hash": str,
     "reader": str,
@@ -34,51 +38,81 @@ _TEXT = {
     "labels": list,
 }
 _LINK = dict.fromkeys(Link._fields, str)
+_ENRICHMENT = dict.fromkeys(enrichment.Record._fields, str)
 
 
-def export(store: Store, only: set[str] | None = None) -> tuple[bytes, int]:
-    """The file's bytes and how many texts it holds: those with a hash in *only*, or all."""
-    texts = {h: t for h, t in store.texts().items() if not t.cause and (only is None or h in only)}
-    records: list[dict[str, Any]] = [HEADER]
-    for hash, row in sorted(texts.items()):
-        text, layout = store.body(row)
-        values = (
-            hash,
-            row.reader,
-            row.quality,
-            bool(row.pages),
-            store.head(row),
-            text,
-            layout["labels"],
-        )
-        records.append(dict(zip(_TEXT, values, strict=True)))
-    links = (link._replace(path=shown(link.path)) for link in store.links() if link.hash in texts)
-    records += [link._asdict() for link in sorted(links, key=lambda link: link.key)]
-    data = "".join(json.dumps(record) + "\n" for record in records).encode()
-    return gzip.compress(data, compresslevel=3, mtime=0), len(texts)
+def export(store: Store, only: set[str], *, enriched: bool) -> tuple[bytes, int]:
+    """The file's bytes and how many sources it holds: those with a hash in *only*."""
+    rows = [t for t in store.readings() if not t.cause and t.hash in only]
+    rows = [text for text in rows if enriched or text.reader != DOCLING]
+    hashes = {text.hash for text in rows}
+    extras = store.enrichment.names({"", *hashes}) if enriched else []
+    is_plain = not extras and all(text.reader != DOCLING for text in rows)
+    links = (link._replace(path=shown(link.path)) for link in store.links() if link.hash in hashes)
+    buffer = io.BytesIO()
+    with gzip.GzipFile(fileobj=buffer, mode="wb", compresslevel=3, mtime=0) as stream:
+
+        def write(record: dict[str, Any]) -> None:
+            stream.write(json.dumps(record).encode() + b"\n")
+
+        write({"format": _FORMAT, "version": 1 if is_plain else 2})
+        for row in sorted(rows, key=lambda text: (text.hash, text.reader == DOCLING)):
+            text, layout = store.body(row)
+            about = (row.hash, row.reader, row.quality, bool(row.pages), store.head(row))
+            write(dict(zip(_TEXT, (*about, text, layout["labels"]), strict=True)))
+        for link in sorted(links, key=lambda link: link.key):
+            write(link._asdict())
+        for name in extras:
+            value = base64.b64encode(store.enrichment.get(*name) or b"").decode()
+            write(dict(zip(_ENRICHMENT, (*name, value), strict=True)))
+    return buffer.getvalue(), len(hashes)
 
 
 def merge(store: Store, path: str) -> tuple[int, int]:
     """Add what the corpus lacks, all or nothing. Give how many were added, and already here."""
-    known = {hash for hash, text in store.texts().items() if not text.cause}
-    links, added, had = store.links(), 0, 0
+    read = {(t.hash, t.reader == DOCLING): t for t in store.readings() if not t.cause}
+    before, links, given = {hash for hash, _ in read}, store.links(), set()
+    # Docling's work is taken from the file, unless it was done here with all its models.
+    finished = {hash for hash in before if store.enrichment.pipeline(hash) == enrichment.FULL}
     linked = {(link.key, link.title, link.doi) for link in links}
     with store.transaction():
         for line, record in _records(path):
             if _fits(record, _TEXT) and _is_text(record):
-                had += record["hash"] in known
-                if record["hash"] not in known:
-                    _add(store, record)
-                    known.add(record["hash"])
-                    added += 1
-            elif _fits(record, _LINK) and record["hash"] in known:
+                hash, is_docling = record["hash"], record["reader"] == DOCLING
+                here = read.get((hash, is_docling))
+                is_open = is_docling and hash not in finished
+                if not here or (is_open and store.body(here)[0] != record["text"]):
+                    read[hash, is_docling] = _add(store, record)
+                given.add(hash)
+            elif _fits(record, _LINK) and (record["hash"] in given or record["hash"] in before):
                 link = Link(*(record[field] for field in _LINK))
                 if link[:3] not in linked:
                     links.append(link._replace(path=shown(link.path)))
+            elif _fits(record, _ENRICHMENT) and (extra := _enrichment(record, given)):
+                _keep(store.enrichment, extra, is_finished=extra.source in finished)
             else:
                 raise Problem(path, "a record is not valid", "Export the corpus again.", line)
         store.set_links(links)
-    return added, had
+        store.enrichment.drop_superseded()
+    return len(given - before), len(given & before)
+
+
+def _keep(records: enrichment.Enrichment, new: enrichment.Record, *, is_finished: bool) -> None:
+    if is_finished and new.kind in (enrichment.PASSAGES, enrichment.PICTURE):
+        return
+    if new.kind == enrichment.PASSAGES:  # its pictures follow it
+        records.drop(enrichment.PICTURE, new.source, records.keys(enrichment.PICTURE, new.source))
+    records.put(*new)
+
+
+def _enrichment(record: dict[str, str], sources: set[str]) -> enrichment.Record | None:
+    try:
+        value = base64.b64decode(record["value"], validate=True)
+    except ValueError:
+        return None
+    found = enrichment.Record(record["kind"], record["source"], record["key"], value)
+    is_known = not found.source or found.source in sources
+    return found if is_known and enrichment.is_valid(found) else None
 
 
 def _records(path: str) -> Iterator[tuple[int, Any]]:
@@ -86,9 +120,9 @@ def _records(path: str) -> Iterator[tuple[int, Any]]:
     try:
         with gzip.open(path) as stream:
             header = json.loads(stream.readline(200))
-            if not isinstance(header, dict) or header.get("format") != HEADER["format"]:
+            if not isinstance(header, dict) or header.get("format") != _FORMAT:
                 raise ValueError
-            if header.get("version") != HEADER["version"]:
+            if header.get("version") not in _VERSIONS:
                 raise Problem(path, "it was exported by a later chitlint", "Upgrade chitlint.")
             for number, line in enumerate(iter(lambda: stream.readline(_LONGEST_RECORD), b""), 2):
                 if not line.endswith(b"\n") or stream.tell() > _MOST_BYTES:
@@ -120,7 +154,8 @@ def _is_text(record: dict[str, Any]) -> bool:
     )
 
 
-def _add(store: Store, record: dict[str, Any]) -> None:
+def _add(store: Store, record: dict[str, Any]) -> Text:
     pages = record["text"].split(f"\n{PAGE_BREAK}")
     reading = analyse(record["reader"], pages, paged=record["paged"], labels=record["labels"])
-    store.add(record["hash"], reading._replace(quality=record["quality"], head=record["head"]))
+    reading = reading._replace(quality=record["quality"], head=record["head"])
+    return store.add(record["hash"], reading)

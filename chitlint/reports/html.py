@@ -49,6 +49,7 @@ def render(report: Report) -> str:
         "<main>",
         *(_file(path, report, by_path.get(path, [])) for path in sorted({*report.texts, *by_path})),
         *map(_appendix, report.sections),
+        *map(_ratings, report.sections),
         f"</main>\n<script>{script}</script>\n</html>\n",
     ]
     return "\n".join(filter(None, parts))
@@ -176,3 +177,15 @@ def _appendix(section: Section) -> str:
         for title, lines in lists.items()
         if lines
     )
+
+
+def _ratings(section: Section) -> str:
+    rows = []
+    for rating in section.ratings:
+        evidence = rating.evidence
+        source = f'<p class="quiet">{_text(evidence.where())}</p>' if evidence else ""
+        source += _text(shorten(evidence.text, 500)) if evidence else ""
+        cells = (_text(rating.heading()), _text(rating.text), source)
+        rows.append(f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>")
+    summary = f"<summary>{section.name}: every item, worst first</summary>"
+    return f"<details>{summary}<table>{''.join(rows)}</table></details>" if rows else ""

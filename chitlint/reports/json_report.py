@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from chitlint.base.findings import Evidence, Finding, Place
+    from chitlint.base.findings import Evidence, Finding, Place, Rating
     from chitlint.reports.model import Report, Section
 
 FORMAT_VERSION = 1
@@ -50,6 +50,7 @@ def render(report: Report) -> str:
             for s in sections
             for m in s.matches
         ],
+        "ratings": [_rating(s.name, rating) for s in sections for rating in s.ratings],
         "summary": {
             "drafts": report.drafts,
             "findings": len(findings),
@@ -114,6 +115,14 @@ def finding(check: str, item: Finding) -> dict[str, Any]:
         data |= {**_pages(evidence), "source_path": evidence.path, "evidence": evidence.text}
         if evidence.difference:
             data["difference"] = [{"in": kind, "text": text} for kind, text in evidence.difference]
+    return data | item.details
+
+
+def _rating(check: str, item: Rating) -> dict[str, Any]:
+    data = {"check": check, **_place(item.place), "rating": item.label, "score": item.score}
+    data["text"] = _one_line(item.text)
+    if evidence := item.evidence:
+        data |= {"key": evidence.source, **_pages(evidence), "evidence": evidence.text}
     return data | item.details
 
 

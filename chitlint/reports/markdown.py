@@ -25,7 +25,7 @@ def render(report: Report) -> str:
     lines = head(report)
     for section in report.sections:
         body = [line for item in section.findings + section.notes for line in finding(item)]
-        if body := body + gone(section) + gaps(section):
+        if body := body + gone(section) + gaps(section) + _ratings(section):
             lines += [f"## {section.name}", "", *body]
     return defuse("\n".join(lines))
 
@@ -76,6 +76,16 @@ def gaps(section: Section) -> list[str]:
         lines.append(f"- Reason: {escape(group[0].reason)}")
         lines += [f"  - At {escape(item.where())}" for item in group]
     return [*lines, ""] if lines else []
+
+
+def _ratings(section: Section) -> list[str]:
+    lines = []
+    for rating in section.ratings:
+        lines.append(f"- {escape(rating.heading())}: {escape(shorten(rating.text, 300))}")
+        if evidence := rating.evidence:
+            words = f": {shorten(evidence.text, 500)}" if evidence.text else ""
+            lines.append(f"  - Source: {escape(evidence.where() + words)}")
+    return ["### Every item, worst first", "", *lines, ""] if lines else []
 
 
 def _marked(place: Place) -> str:

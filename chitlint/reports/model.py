@@ -50,6 +50,9 @@ class Section:
         self.not_checked = [gaps[key] for key in sorted(gaps)]
         self.matches = [match for result in results for match in result.matches]
         self.notes = list({note.id: note for result in results for note in result.notes}.values())
+        rated = {(r.heading(), r.text, str(r.details)): r for s in results for r in s.ratings}
+        #: Worst first.
+        self.ratings = sorted(rated.values(), key=lambda rating: rating.score or 0)
         self.silenced = len({finding.id for result in results for finding in result.silenced})
         self.counts: dict[str, int] = {}
         for result in results:
@@ -142,6 +145,8 @@ class Report:
         #: If the baseline is a commit, gives the lines of a file that were edited since.
         self.touched_lines: Callable[[str], set[int]] | None = None
         self.public_excerpts = True
+        #: Whether the terminal lists the ratings, which the other formats always do.
+        self.lists_all = False
         #: For the HTML report: each draft file's text, and a PNG for some findings' ids.
         self.texts: dict[str, str] = {}
         self.pictures: dict[str, bytes] = {}
@@ -152,7 +157,8 @@ class Report:
 
     def drop_excerpts(self) -> None:
         """Keep the sources' keys and pages, and none of their words."""
-        for _, evidence in self.evidenced():
+        rated = [r.evidence for s in self.sections for r in s.ratings if r.evidence]
+        for evidence in [*rated, *(evidence for _, evidence in self.evidenced())]:
             evidence.text, evidence.difference, evidence.spot = "", (), None
 
     @property

@@ -9,7 +9,7 @@ from chitlint.reports.plain import defuse, difference, shorten, similarity, visi
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from chitlint.base.findings import Finding, NotChecked, Place
+    from chitlint.base.findings import Finding, NotChecked, Place, Rating
     from chitlint.reports.model import Report, Section
 
 WIDTH = 100
@@ -26,6 +26,8 @@ def render(report: Report, colour: bool = False) -> str:
         for finding in section.shown():
             writer.finding(finding)
         writer.gone(section)
+        for rating in section.ratings if report.lists_all else ():
+            writer.rating(rating)
     told: set[str] = set()
     for section in report.sections:
         for group in section.grouped_gaps():
@@ -43,7 +45,9 @@ def render(report: Report, colour: bool = False) -> str:
 
 def _is_total(section: Section) -> bool:
     """Whether one cause kept the check from looking at anything, so that one line says it all."""
-    looked = section.findings or section.matches or section.counts.get("sources")
+    looked = any(
+        (section.findings, section.matches, section.ratings, section.counts.get("sources"))
+    )
     return bool(section.not_checked) and not looked and len(section.grouped_gaps()) == 1
 
 
@@ -82,6 +86,14 @@ class _Writer:
             if advice not in self._advice_given:
                 self._advice_given.add(advice)
                 self._remark(pad, "help", advice)
+        self.lines.append("")
+
+    def rating(self, rating: Rating) -> None:
+        self.lines.append(self._paint("strong", visible(rating.heading())))
+        self._remark("", "draft", shorten(rating.text, 300))
+        if evidence := rating.evidence:
+            words = f": {shorten(evidence.text, 500)}" if evidence.text else ""
+            self._remark("", "source", evidence.where() + words)
         self.lines.append("")
 
     def _remark(self, pad: str, label: str, text: str) -> None:

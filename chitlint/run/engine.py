@@ -84,6 +84,7 @@ class Run:
         sections = [section(name, self.results(name)) for name in self._checks]
         report = Report(sections, [document.path for document in documents], self.remarks)
         report.texts = {path: file.text for d in documents for path, file in d.files.items()}
+        report.lists_all = self.options.all
         report.public_excerpts = self.project.config.public_excerpts
         try:
             self._compare(report)
@@ -92,7 +93,12 @@ class Run:
         return report
 
     def results(self, name: str) -> list[Result]:
-        results = [self._result(self._checks[name], context) for context in self.contexts]
+        check = self._checks[name]
+        if check.stage and self.options.models and self.contexts:
+            from chitlint.run import enriching
+
+            enriching.catch_up(self, check.stage)
+        results = [self._result(check, context) for context in self.contexts]
         return results + [_failed(problem.path, problem) for problem in self.selection.problems]
 
     def _open_baseline(self) -> None:

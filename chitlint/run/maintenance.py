@@ -10,6 +10,7 @@ from chitlint.base import state
 from chitlint.base.errors import Problem
 from chitlint.base.files import suffix
 from chitlint.corpus import causes, identifying, transfer
+from chitlint.corpus.enrichment import in_shard
 from chitlint.corpus.ingest import Progress, no_progress
 from chitlint.corpus.shelf import Shelf
 from chitlint.corpus.source import Source, shown
@@ -75,7 +76,7 @@ class Inventory:
         self.shelf.stock(self.entries, self.documents)
 
     def sources(self) -> list[Source]:
-        return [source for entry in self.entries for source in self.shelf.holding(entry).sources]
+        return [source for entry in self.entries for source in self.shelf.holding(entry).best]
 
     def problems(self) -> list[Problem]:
         """Bibliographies that cannot be read, and broken entries."""
@@ -155,23 +156,26 @@ class Inventory:
             kept = linked | {hash for _, hash in stamps.values()}
             store.set_links(links)
             store.set_files(stamps)
-            store.remove([text for text in store.texts().values() if text.hash not in kept])
+            store.remove([text for text in store.readings() if text.hash not in kept])
+            store.enrichment.keep_to(kept)
         store.unlock()
 
-    def export(self, *, tracked_only: bool) -> tuple[bytes, int]:
+    def export(
+        self, *, tracked_only: bool, enriched: bool = True, shard: tuple[int, int] = (1, 1)
+    ) -> tuple[bytes, int]:
         """With *tracked_only*, no text that a clone of this repository would not show anyway."""
         files, store = self.project.files, self.shelf.store
-        if not tracked_only:
-            return transfer.export(store)
-        tracked = set(files.tracked() if files.in_git else ())
-        hashes = {
-            path: hash for path, (_, hash) in store.files().items()
-        } | self.shelf.ingest.hashes
-        public = (p for p in hashes if p in tracked and not os.path.islink(files.absolute(p)))
-        return transfer.export(store, {hashes[path] for path in public})
+        chosen = set(store.texts())
+        if tracked_only:
+            tracked = set(files.tracked() if files.in_git else ())
+            hashes = {path: hash for path, (_, hash) in store.files().items()}
+            hashes |= self.shelf.ingest.hashes
+            public = (p for p in hashes if p in tracked and not os.path.islink(files.absolute(p)))
+            chosen &= {hashes[path] for path in public}
+        return transfer.export(store, {h for h in chosen if in_shard(h, shard)}, enriched=enriched)
 
     def status(self) -> list[dict[str, Any]]:
-        rows = []
+        rows, enriched = [], self.shelf.store.enrichment.stages()
         for entry in sorted(self.entries, key=lambda entry: (entry.key, entry.path)):
             holding = self.shelf.holding(entry)
             row = holding.sources[0].row if holding.sources else None
@@ -183,6 +187,7 @@ class Inventory:
                     "reader": row.reader if row else None,
                     "pages": row.pages or None if row else None,
                     "quality": row.quality if row else None,
+                    "enrichment": enriched.get(row.hash, []) if row else [],
                     "cause": holding.cause or None,
                     "reason": None if row else holding.reason,
                 }

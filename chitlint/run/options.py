@@ -17,6 +17,10 @@ class Options:
         baseline: str | None = None,
         no_excerpts: bool = False,
         hook: bool = False,
+        all: bool = False,
+        models: bool = False,
+        top_k: int | None = None,
+        device: str = "auto",
     ) -> None:
         self.checks = checks
         self.paths = paths
@@ -28,3 +32,8 @@ class Options:
         self.no_excerpts = no_excerpts
         #: A hook reads new sources only within the time budget.
         self.hook = hook
+        self.all = all
+        #: Whether models may be loaded to work out what the corpus lacks.
+        self.models = models and not hook
+        self.top_k = top_k
+        self.device = device

@@ -26,25 +26,23 @@ class Copy(NamedTuple):
     is_quoted: bool = False
 
 
-def _cited_keys(context: Context) -> set[str | None]:
+def cited_keys(context: Context) -> set[str | None]:
     return {context.library.resolve(item.key) for item in context.document.whole.citations}
 
 
 def cited_first(sources: list[Source], context: Context, only: set[str]) -> list[Source]:
     """Of two keys for one file, the one that was asked for or cited speaks for it."""
-    cited = _cited_keys(context)
+    cited = cited_keys(context)
     return sorted(sources, key=lambda s: (s.name not in only, s.name not in cited, s.name))
 
 
 def best(passages: list[Passage], draft: DraftWords, context: Context) -> list[Copy]:
     """Of overlapping passages the fullest, and of equals the best cited; in the draft's order."""
-    cited, own = _cited_keys(context), context.project.config.own_work
+    cited, own = cited_keys(context), context.project.config.own_work
     candidates = []
     for passage in passages:
-        name = passage.source.name
         piece = draft.piece(passage.alignment.start, passage.alignment.end)
-        near = _keys_near(piece.block, context)
-        state = HERE if name in near else ELSEWHERE if name in cited else NEVER
+        state = where_cited(passage.source, [piece], cited, context)
         candidates.append(Copy(passage, [piece], state))
 
     def rank(copy: Copy) -> tuple[int, bool, int, str, int, int]:
@@ -61,6 +59,14 @@ def best(passages: list[Passage], draft: DraftWords, context: Context) -> list[C
             taken.update(span)
             chosen.append(copy)
     return sorted(chosen, key=lambda copy: copy.passage.alignment.start)
+
+
+def where_cited(
+    source: Source, pieces: list[Piece], cited: set[str | None], context: Context
+) -> str:
+    if any(source.name in _keys_near(piece.block, context) for piece in pieces):
+        return HERE
+    return ELSEWHERE if source.name in cited else NEVER
 
 
 def _keys_near(block: Block, context: Context) -> set[str | None]:

@@ -1,0 +1,48 @@
+"""Each cited claim with the sources that it is to be held to."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from chitlint.base.findings import NotChecked, Result
+from chitlint.checks import Context
+from chitlint.corpus.source import Source
+from chitlint.manuscript.document import Document
+from chitlint.manuscript.statements import Statement, statements
+from chitlint.matching import language
+
+
+class Cited(NamedTuple):
+    """One work in a citation. With no *sources*, *reason* says why."""
+
+    name: str
+    sources: list[Source]
+    reason: str
+
+
+@lru_cache(maxsize=64)
+def statements_of(document: Document) -> list[Statement]:
+    return statements(document)
+
+
+@lru_cache(maxsize=64)
+def language_of(document: Document) -> str:
+    return language.guess(" ".join(block.text for block in document.blocks[:200]))
+
+
+def works(statement: Statement, context: Context) -> list[Cited]:
+    found = {}
+    for citation in statement.citations:
+        entry = context.library.entry(citation.key)
+        holding, name = context.shelf.holding(entry), entry.key if entry else citation.key
+        found[name] = Cited(name, holding.best, "" if holding.sources else holding.reason)
+    return list(found.values())
+
+
+def not_checked(result: Result, statement: Statement, work: Cited, reason: str = "") -> None:
+    place, extent = statement.place, "place" if work.sources else "source"
+    result.count("not_checked")
+    result.not_checked.append(
+        NotChecked(place.path, place.line, work.name, reason or work.reason, extent=extent)
+    )

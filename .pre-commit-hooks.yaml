@@ -57,3 +57,80 @@
   verbose: true
   stages: [pre-commit, manual]
   minimum_pre_commit_version: 3.2.0
+
+- id: chitlint-provenance
+  name: chitlint provenance
+  description: Show cited claims whose wording or numbers are not in the source.
+  entry: chitlint-provenance
+  language: python
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: chitlint-uncited
+  name: chitlint uncited
+  description: Show factual claims that cite nothing.
+  entry: chitlint-uncited
+  language: python
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: chitlint-synthesis
+  name: chitlint synthesis
+  description: Show paragraphs or sections that lean on a single source.
+  entry: chitlint-synthesis
+  language: python
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: chitlint-coverage
+  name: chitlint coverage
+  description: Show sources in the library that the draft overlooks.
+  entry: chitlint-coverage
+  language: python
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: chitlint-union
+  name: chitlint union
+  description: Show chapters that the book leaves out.
+  entry: chitlint-union
+  language: python
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: chitlint-figure
+  name: chitlint figure
+  description: Show faults in the layout of TikZ figures. It needs TeX.
+  entry: chitlint-figure
+  language: python
+  files: (?i)\.(tex|ltx|tikz|sty|cls|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: chitlint-agenda
+  name: chitlint agenda
+  description: Show every check's findings as one ranked list. It loads no model.
+  entry: chitlint-agenda
+  language: python
+  files: (?i)\.(tex|ltx|tikz|sty|cls|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -9,6 +9,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+import aids
 import alterations
 import pan
 import papers
@@ -72,6 +73,8 @@ PARTS = {
     "digest": reuse.digest,
     "pan": pan.alignment,
     "similarity": thresholds.similarity,
+    "provenance": aids.provenance,
+    "uncited": aids.uncited,
 }
 
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import random
-import re
 import shutil
 import subprocess
 import sys
@@ -16,6 +14,7 @@ from pathlib import Path
 import labelled
 import pan
 import papers
+import restated
 from sklearn.metrics import f1_score, roc_auc_score
 
 READINGS = ("supported", "contradicted", "falls_short", "not_addressed")
@@ -50,39 +49,8 @@ def labelled_sets(work: Path) -> None:
         )
 
 
-def _runs_of_five(text: str) -> set[tuple[str, ...]]:
-    words = re.findall(r"\w+", text.lower())
-    return set(zip(*(words[at:] for at in range(5)), strict=False))
-
-
-def restatements() -> list[tuple[str, str]]:
-    """(key, claim), less any that shares a run of five words with its paper."""
-    lines = Path(__file__).with_name("restatements.txt").read_text().splitlines()
-    items = [tuple(line.split(" ", 1)) for line in lines if not line.startswith("#")]
-    texts = {k: " ".join(papers.sentences(k, plain=None, shortest=1)) for k in papers.manifest()}
-    return [
-        (key, text) for key, text in items if not _runs_of_five(text) & _runs_of_five(texts[key])
-    ]
-
-
-def swapped(items: list[tuple[str, str]], *, same_subject: bool) -> list[tuple[str, str]]:
-    rng, subjects = random.Random(0), {k: p["subject"] for k, p in papers.manifest().items()}
-    found = []
-    for key, text in items:
-        others = [
-            k for k in subjects if k != key and (not same_subject or subjects[k] == subjects[key])
-        ]
-        found += [(rng.choice(others), text)] if others else []
-    return found
-
-
 def real_papers(work: Path) -> None:
-    folder, true = papers.library(work / "papers"), restatements()
-    groups = {
-        "true restatements": true,
-        "the same, citing another paper": swapped(true, same_subject=False),
-        "the same, citing another on that subject": swapped(true, same_subject=True),
-    }
+    folder, groups = papers.library(work / "papers"), restated.groups()
     papers.heading("claims on the real papers", "number", "support flags", "called supported")
     for label, items in groups.items():
         said = papers.check(folder, "support", [f"{papers.escape(t)} [@{k}]." for k, t in items])

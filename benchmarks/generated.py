@@ -121,7 +121,7 @@ def _typeset(path: Path, number: int) -> None:
     canvas.save()
 
 
-def draft(words: int, papers: int, entries: int, *, latex: bool) -> str:
+def draft(words: int, papers: int, entries: int, *, latex: bool, sections: bool = False) -> str:
     """A citation every 50 words and a quotation every 400; a few altered or unmarked."""
     rng = random.Random("draft")
     paragraphs: list[str] = []
@@ -144,6 +144,10 @@ def draft(words: int, papers: int, entries: int, *, latex: bool) -> str:
         if papers and count % 20 == 1:
             parts.append(rng.choice(paper(rng.randrange(papers))))
         paragraphs.append(textwrap.fill(" ".join(parts), 90))
+    for at in range(0, len(paragraphs), 4) if sections else ():
+        heading = " ".join(sentence(rng).split()[:5])
+        heading = f"\\section{{{heading}}}" if latex else f"# {heading}"
+        paragraphs[at] = f"{heading}\n\n{paragraphs[at]}"
     body = "\n\n".join(paragraphs)
     if latex:
         return (

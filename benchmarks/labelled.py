@@ -48,10 +48,11 @@ def cited(row: dict) -> str:
     return "\\ " + re.sub(r"\\<\\\|(\w*\\_)?cit\\\|\\>", citation, claim)
 
 
-def project(folder: Path, name: str, claims: list[dict]) -> None:
+def project(folder: Path, name: str, claims: list[dict], *, titles: bool = True) -> None:
     """A draft with one paragraph for each claim, and the sources that they cite."""
     wanted = {row["source_ids"][0] for row in claims}
-    library(folder, [source for source in rows(f"{name}_sources") if source["id"] in wanted])
+    sources = [source for source in rows(f"{name}_sources") if source["id"] in wanted]
+    library(folder, sources if titles else [source | {"title": ""} for source in sources])
     (folder / "draft.md").write_text(_HEAD + "\n\n".join(map(cited, claims)) + "\n")
 
 

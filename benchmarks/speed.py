@@ -154,7 +154,18 @@ def verbatim(work: Path) -> list[bool]:
     ]
 
 
-BENCHMARKS = {f.__name__: f for f in (gate, sync, check, baseline, verbatim)}
+def review(work: Path) -> list[bool]:
+    folder = work / "100"
+    generated.library(folder, 100)
+    edit = repository(
+        folder, "draft.tex", generated.draft(10_000, 100, 100, latex=True, sections=True)
+    )
+    command = chitlint("review", "--skip", "figure", "--skip", "support", "--no-models")
+    label = "warm review but for figure and support, 10,000 words, 100 papers / bare start"
+    return [race(label, 60, (command, folder), (BARE, folder), 11, edit)]
+
+
+BENCHMARKS = {f.__name__: f for f in (gate, sync, check, baseline, verbatim, review)}
 
 
 def main() -> int:

@@ -25,6 +25,7 @@ class Config:
         self.files: dict[str, str] = values.get("files", {})
         self.digests: list[str] = values.get("digests", [])
         self.dossiers: dict[str, str] = values.get("dossiers", {})
+        self.units: dict[str, list[str]] = values.get("units", {})
         self.own_work: list[str] = values.get("own-work", [])
         self.public_excerpts: bool = values.get("public-excerpts", True)
         self.sync_budget: float = values.get("sync-budget", 5.0)

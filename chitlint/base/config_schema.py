@@ -35,6 +35,12 @@ def _mapping(value: Any) -> dict[str, str]:
     return value
 
 
+def _lists(value: Any) -> dict[str, list[str]]:
+    if not isinstance(value, dict):
+        raise ValueError("a mapping of `root file: [patterns]` lines")
+    return {name: _strings(items) for name, items in value.items()}
+
+
 def _models(value: Any) -> dict[str, str]:
     names = value.values() if isinstance(value, dict) and value.keys() <= DEFAULTS.keys() else [""]
     if not all(name and isinstance(name, str) for name in names):
@@ -68,6 +74,7 @@ KEYS: dict[str, Callable[[Any], Any]] = {
     "files": _mapping,
     "digests": _strings,
     "dossiers": _mapping,
+    "units": _lists,
     "own-work": _strings,
     "sync-budget": _seconds,
     "public-excerpts": _boolean,

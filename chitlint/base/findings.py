@@ -23,14 +23,32 @@ NEW, PERSISTING, RESOLVED, UNVERIFIED = "new", "persisting", "resolved", "unveri
 class Rule:
     """A kind of finding. *rank* orders a check's findings, the worst kind lowest."""
 
-    __slots__ = ("id", "level", "summary", "advice", "rank")
+    __slots__ = ("id", "level", "summary", "advice", "rank", "example", "is_judgement")
 
-    def __init__(self, id: str, level: str, summary: str, advice: str, rank: int = 0) -> None:
+    def __init__(
+        self,
+        id: str,
+        level: str,
+        summary: str,
+        advice: str,
+        rank: int = 0,
+        *,
+        example: str = "",
+        is_judgement: bool = False,
+    ) -> None:
         self.id = id
         self.level = level
         self.summary = summary
         self.advice = advice
         self.rank = rank
+        self.example = example
+        #: Whether the author may know better, and so may accept a finding.
+        self.is_judgement = is_judgement
+
+    @property
+    def explanation(self) -> str:
+        example = f"Example: {self.example}\n" * bool(self.example)
+        return f"{self.summary}\n{example}Fix: {self.advice}"
 
 
 class Place:
@@ -56,6 +74,14 @@ class Spot:
         self.page = page
         self.start = start
         self.end = end
+
+
+class Sketch:
+    """A PDF's last page, with boxes to mark on it, in TeX points from its lower left corner."""
+
+    def __init__(self, file: str, boxes: Sequence[tuple[float, float, float, float]]) -> None:
+        self.file = file
+        self.boxes = boxes
 
 
 class Evidence:
@@ -116,6 +142,7 @@ class Finding:
         details: dict[str, Any] | None = None,
         rank: int | None = None,
         parts: Sequence[str] = (),
+        sentence: str = "",
     ) -> None:
         self.rule = rule
         self.place = place
@@ -128,6 +155,9 @@ class Finding:
         self.details = details or {}
         #: Its text paragraph by paragraph, if moving paragraphs can split or join such findings.
         self.parts = parts
+        #: An acceptance lasts as long as this does.
+        self.sentence = sentence or text
+        self.sketch: Sketch | None = None
         self.part_ids: list[str] = []
         self.rank = rule.rank if rank is None else rank
         #: Set by the engine: *content* is the part of *id* that survives renaming the file.
@@ -194,7 +224,10 @@ class Rating:
         evidence: Evidence | None = None,
         *,
         score: float | None = None,
+        order: float = 0,
         details: dict[str, Any] | None = None,
+        remark: str = "",
+        passages: Sequence[Evidence] = (),
     ) -> None:
         self.place = place
         self.label = label
@@ -202,11 +235,24 @@ class Rating:
         self.evidence = evidence
         #: From 0, the worst, to 1.
         self.score = score
+        self.order = order if score is None else score
+        self.remark = remark
+        #: Where there are several, all of them, the best first.
+        self.passages = passages
         self.details = details or {}
 
     def heading(self) -> str:
         score = "" if self.score is None else f" ({self.score:.2f})"
-        return f"{self.label}{score} at {self.place.path}:{self.place.line}"
+        remark = f": {self.remark}" * bool(self.remark)
+        return f"{self.label}{score} at {self.place.path}:{self.place.line}{remark}"
+
+
+class Grid:
+    """How often each of some keys occurs in each of some named rows."""
+
+    def __init__(self, title: str, rows: list[tuple[str, dict[str, int]]]) -> None:
+        self.title = title
+        self.rows = rows
 
 
 class Result:
@@ -226,6 +272,8 @@ class Result:
         #: The names of the sources that could be read.
         self.readable: set[str] = set()
         self.silenced: list[Finding] = []
+        self.accepted: list[Finding] = []
+        self.grid: Grid | None = None
 
     def count(self, name: str, amount: int = 1) -> None:
         self.counts[name] = self.counts.get(name, 0) + amount
@@ -233,3 +281,7 @@ class Result:
 
 def plural(number: int, noun: str, many: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else many or noun + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)

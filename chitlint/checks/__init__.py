@@ -6,10 +6,11 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from typing import Any
 
     from chitlint.base.findings import Progress, Result, Rule
+    from chitlint.corpus.retrieval import ByMeaning
     from chitlint.corpus.shelf import Shelf
     from chitlint.manuscript.document import Document
     from chitlint.project.library import Library
@@ -22,6 +23,13 @@ REGISTRY = {
     "verbatim": "Did a source's wording slip in unmarked?",
     "digest": "How much of a digest is not its sources' words?",
     "support": "Does each cited source support its claim?",
+    "provenance": "Where in the cited source is each claim?",
+    "uncited": "Which factual claims cite nothing?",
+    "synthesis": "Does a paragraph or a section lean on a single source?",
+    "coverage": "What in the library was overlooked?",
+    "union": "Is every chapter in the finished book?",
+    "figure": "Is each TikZ figure laid out properly?",
+    "agenda": "What should be fixed first?",
 }
 #: What ``chitlint check``, ``chitlint init`` and the action run unless told otherwise.
 CORE = ("gate", "quotation", "verbatim", "digest")
@@ -34,13 +42,21 @@ class Context:
     shelf: Shelf
 
     def __init__(
-        self, project: Project, document: Document, library: Library, only: tuple[str, ...] = ()
+        self,
+        project: Project,
+        document: Document,
+        library: Library,
+        options: dict[str, Any] | None = None,
     ) -> None:
         self.project = project
         self.document = document
         self.library = library
+        #: The flags that only some checks take, by name.
+        self.options = options or {}
         #: The keys given with ``--source``.
-        self.only = only
+        self.only: tuple[str, ...] = self.options.get("source", ())
+        #: Set if the corpus has vectors, and a model may be loaded to search them.
+        self.by_meaning: ByMeaning | None = None
         #: Why the models could not fill in what the corpus lacks, if they were asked to.
         self.obstacle = ""
         #: The project at the baseline commit, if there is one.
@@ -61,7 +77,9 @@ class Check:
         run: Callable[[Context], Result],
         summarise: Callable[[dict[str, int]], tuple[dict[str, Any], str]],
         *,
+        notes: Sequence[Rule] = (),
         advisory: bool = True,
+        reads_sources: bool = True,
         applies: Callable[[Context], bool] = lambda context: True,
         otherwise: str = "",
         progress: Progress | None = None,
@@ -70,14 +88,17 @@ class Check:
         self.rules = rules
         self.run = run
         self.summarise = summarise
-        #: An advisory check reads prose and sources, and never fails a commit.
+        #: The rules of its notes, which are no findings.
+        self.notes = notes
+        #: An advisory check reads prose, and never fails a commit.
         self.advisory = advisory
+        self.reads_sources = advisory and reads_sources
         self.applies = applies
         #: What to say when it applies to no draft.
         self.otherwise = otherwise
         #: What it has to add, as JSON fields and a sentence, when there is a baseline.
         self.progress = progress
-        #: The enrichment stage whose results it shows.
+        #: What models can do for it beforehand; see ``run.enriching.catch_up``.
         self.stage = stage
 
 

@@ -11,6 +11,9 @@ from chitlint.corpus.source import Source
 from chitlint.manuscript.document import Document
 from chitlint.manuscript.statements import Statement, statements
 from chitlint.matching import language
+from chitlint.project import dossier
+
+DIGEST = "a digest's sentences are checked word for word by `chitlint digest`"
 
 
 class Cited(NamedTuple):
@@ -29,6 +32,10 @@ def statements_of(document: Document) -> list[Statement]:
 @lru_cache(maxsize=64)
 def language_of(document: Document) -> str:
     return language.guess(" ".join(block.text for block in document.blocks[:200]))
+
+
+def is_no_digest(context: Context) -> bool:
+    return dossier.genre(context.project, context.document) != "digest"
 
 
 def works(statement: Statement, context: Context) -> list[Cited]:

@@ -13,6 +13,7 @@ WRONG_PAGE = Rule(
     NOTE,
     "The words are in the source, but not on the cited page.",
     "Correct the page, unless your file is another edition.",
+    example="The draft cites page 4, and the words are on page 7.",
 )
 _LOCATOR = lazy(
     r"(?i)(?:(?:pp?|ss?)\.?|pages?)?\s*(\d{1,6}(?:\s*(?:[-–—]+|,)\s*\d{1,6})*)\s*(ff?\b\.?)?\s*(?:[,;(].*)?",

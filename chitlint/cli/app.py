@@ -5,7 +5,21 @@ from __future__ import annotations
 import click
 
 from chitlint import __version__
-from chitlint.cli import checks, compare, corpus, diff, doctor, enrich, figures, init, locate, sync
+from chitlint.cli import (
+    checks,
+    compare,
+    corpus,
+    diff,
+    doctor,
+    enrich,
+    evidence,
+    figures,
+    init,
+    locate,
+    rules,
+    search,
+    sync,
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -20,9 +34,13 @@ _OTHERS = (
     diff.diff,
     doctor.doctor,
     enrich.enrich,
+    evidence.evidence,
     figures.figures,
     init.init,
     locate.locate,
+    rules.explain,
+    rules.rules,
+    search.search,
     sync.sync,
 )
 for _command in (*checks.COMMANDS, *_OTHERS):

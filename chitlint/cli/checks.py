@@ -6,7 +6,10 @@ from typing import Any
 
 import click
 
+from chitlint.base.files import Files
 from chitlint.checks import CORE, REGISTRY
+from chitlint.cli.common import say
+from chitlint.project.project import find_root
 from chitlint.reports import FORMATS
 from chitlint.run.delivery import execute
 from chitlint.run.options import Options
@@ -32,6 +35,22 @@ _MODELS = click.Option(
     default=True,
     help="With --no-models, show only what the corpus already holds.",
 )
+_QUERY = click.Option(
+    ["--query"], multiple=True, metavar="TEXT", help="Search for this. Repeatable."
+)
+_TIME_LIMIT = click.Option(
+    ["--time-limit"],
+    type=click.FloatRange(0, 3_600, min_open=True),
+    metavar="SECONDS",
+    help="How long TeX may take for each figure. [default: 60]",
+)
+_SKIP = click.Option(
+    ["--skip"],
+    multiple=True,
+    type=click.Choice([name for name in REGISTRY if name != "agenda"]),
+    metavar="CHECK",
+    help="Leave this check out. Repeatable.",
+)
 _OWN_OPTIONS = {
     "verbatim": [
         click.Option(
@@ -42,12 +61,45 @@ _OWN_OPTIONS = {
         )
     ],
     "support": [_ALL, _MODELS, TOP_K, DEVICE],
+    "provenance": [_ALL],
+    "synthesis": [
+        _ALL,
+        click.Option(
+            ["--unit"],
+            type=click.Choice(["paragraph", "section", "document"]),
+            help="[default: by the draft's genre]",
+        ),
+    ],
+    "coverage": [_ALL, _MODELS, _QUERY],
+    "figure": [_ALL, _TIME_LIMIT],
+    "agenda": [
+        _SKIP,
+        click.Option(
+            ["--accept"], multiple=True, metavar="ID", help="Accept this finding. Repeatable."
+        ),
+        click.Option(["--reason"], metavar="TEXT", help="Why it is in order."),
+    ],
+    "review": [_ALL, _MODELS, _SKIP, _QUERY, _TIME_LIMIT],
 }
+
+
+def _accept(options: Options, ids: tuple[str, ...], reason: str | None) -> int:
+    from chitlint.run import accepting, engine
+
+    if not ids or not (reason and reason.strip()):
+        raise click.UsageError("--accept ID and --reason TEXT go together.")
+    files, options.skip = Files(find_root(options.paths)), ("figure",)
+    written = accepting.accept(files, engine.run(files, options), ids, reason.strip())
+    say(*(f"Accepted in {path}. Commit it." for path in written))
+    return 0
 
 
 def _command(name: str, names: tuple[str, ...], summary: str) -> click.Command:
     def callback(**values: Any) -> int:
-        return execute(Options(names, hook=bool(click.get_current_context().obj), **values))
+        ids, reason = values.pop("accept", ()), values.pop("reason", None)
+        is_hook = bool(click.get_current_context().obj)
+        options = Options(names, hook=is_hook, is_review=name == "review", **values)
+        return _accept(options, ids, reason) if ids or reason else execute(options)
 
     parameters: list[click.Parameter] = [
         click.Argument(["paths"], nargs=-1, metavar="[PATH]..."),
@@ -74,5 +126,6 @@ def _command(name: str, names: tuple[str, ...], summary: str) -> click.Command:
 
 COMMANDS = [
     _command("check", CORE, "Run the four main checks. Only the gate can fail."),
+    _command("review", ("agenda",), "Run every check and aid, and rank what they find."),
     *(_command(name, (name,), question) for name, question in REGISTRY.items()),
 ]

@@ -17,6 +17,7 @@ from chitlint.run.delivery import emit
 
 if TYPE_CHECKING:
     from chitlint.library.entries import Entry
+    from chitlint.manuscript.document import Document
     from chitlint.run.maintenance import Inventory
 
 bib_option = click.option(
@@ -35,6 +36,14 @@ def say(*lines: str) -> None:
 def open_project(bib: Sequence[str] = ()) -> Project:
     files = Files(find_root())
     return Project(files, [files.relative(path) for path in bib])
+
+
+def open_draft(path: str, bib: Sequence[str] = ()) -> tuple[Project, Document]:
+    from chitlint.project import drafts
+
+    files = Files(find_root([path]))
+    project = Project(files, [files.relative(name) for name in bib])
+    return project, drafts.named(project, [files.relative(path)])[0]
 
 
 def with_inventory(project: Project, action: Callable[[Inventory], int], **options: Any) -> int:

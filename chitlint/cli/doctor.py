@@ -13,7 +13,7 @@ from chitlint import __version__
 from chitlint.base import config, git
 from chitlint.base.errors import Problem
 from chitlint.base.files import Files
-from chitlint.base.findings import plural
+from chitlint.base.findings import listed, plural
 from chitlint.cli.common import open_project, say, with_inventory
 from chitlint.cli.init import PRE_COMMIT
 from chitlint.corpus import causes
@@ -28,11 +28,6 @@ _MOST_LISTED = 10
 def _line(is_well: bool | None, subject: str, text: str) -> None:
     """None is for something absent that is optional."""
     say(f"{'-' if is_well is None else 'ok' if is_well else 'fix':4} {subject + ':':14} {text}")
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more
 
 
 @click.command()
@@ -51,6 +46,10 @@ def doctor() -> int:
             _line(False, "configuration", f"the folder {folder} under `sources` does not exist.")
     _hooks(project.files)
     code = with_inventory(project, _contents)
+    has_tex = bool(shutil.which("pdflatex"))
+    _line(
+        has_tex or None, "TeX", "found" if has_tex else "not found. Only `chitlint figure` needs it"
+    )
     _enrichment(project)
     return code
 
@@ -99,7 +98,7 @@ def _hooks(files: Files) -> None:
 def _contents(inventory: Inventory) -> int:
     documents, shelf = inventory.documents, inventory.shelf
     if documents:
-        _line(True, "drafts", _listed([document.path for document in documents]))
+        _line(True, "drafts", listed([document.path for document in documents]))
     else:
         _line(
             False,
@@ -126,7 +125,7 @@ def _contents(inventory: Inventory) -> int:
     )
     if reasons[causes.NO_FILE]:
         keys = [e.key for e in inventory.entries if shelf.holding(e).cause == causes.NO_FILE]
-        _line(False, "sources", f"{_listed(keys)}: {causes.explain(causes.NO_FILE, '')}")
+        _line(False, "sources", f"{listed(keys)}: {causes.explain(causes.NO_FILE, '')}")
     unreadable = [f"{entry.key}: {reason}" for entry, reason in inventory.unreadable()]
     trouble = unreadable + inventory.warnings()
     for text in trouble[:_MOST_LISTED]:
@@ -138,7 +137,7 @@ def _contents(inventory: Inventory) -> int:
             f"and {len(trouble) - _MOST_LISTED} more, which `chitlint sync` lists.",
         )
     if reasons[causes.NO_FILE] and shelf.unclaimed:
-        names = _listed([os.path.basename(path) for path in shelf.unclaimed])
+        names = listed([os.path.basename(path) for path in shelf.unclaimed])
         _line(
             False,
             "sources",

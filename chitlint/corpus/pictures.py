@@ -1,4 +1,4 @@
-"""Pictures of a passage on its PDF page, highlighted."""
+"""Pictures of a passage on its PDF page, highlighted, and of a figure with its fault marked."""
 
 from __future__ import annotations
 
@@ -9,15 +9,18 @@ import zlib
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from chitlint.base.findings import Spot
+from chitlint.base.findings import Sketch, Spot
 
 _SCALE = 1.6
 _MARGIN = 26  # points of the page above and below
 _PATIENCE = 20  # seconds
+_LARGEST = 1_200  # pixels
+_TEX_POINT = 72 / 72.27
+_RED = b"\xe0\x10\x10"
 _TINT = bytes(value * 110 // 255 for value in range(256))  # less blue is yellow
 
 
-def draw(spots: list[Spot]) -> list[bytes | None]:
+def draw(spots: list[Spot | Sketch]) -> list[bytes | None]:
     """A PNG for each spot, or None. Another process draws, in case PDFium crashes or hangs."""
     pictures: list[bytes | None] = []
     failed: set[str] = set()
@@ -34,7 +37,30 @@ def draw(spots: list[Spot]) -> list[bytes | None]:
     return pictures
 
 
-def _draw(spot: Spot) -> bytes | None:
+def _sketch(sketch: Sketch) -> bytes | None:
+    with pypdfium2.PdfDocument(sketch.file) as document:
+        page = document[len(document) - 1]
+        scale = min(2.0, _LARGEST / max(page.get_size()))
+        bitmap = page.render(
+            scale=scale, rev_byteorder=True, force_bitmap_format=pdfium.FPDFBitmap_BGR
+        )
+        pixels, width, height = bytes(bitmap.buffer), bitmap.width, bitmap.height
+        rows = [bytearray(pixels[y * bitmap.stride :][: 3 * width]) for y in range(height)]
+    for box in sketch.boxes:
+        left, bottom, right, top = (round(edge * scale * _TEX_POINT) for edge in box)
+        left, right = max(0, left - 3), min(width, right + 3)
+        first, last = max(0, height - top - 3), min(height, height - bottom + 3)
+        for y in range(first, last):
+            is_edge = y < first + 2 or y >= last - 2
+            for x in range(left, right) if is_edge else (left, left + 1, right - 2, right - 1):
+                if 0 <= x < width:
+                    rows[y][3 * x : 3 * x + 3] = _RED
+    return _png(list(map(bytes, rows)))
+
+
+def _draw(spot: Spot | Sketch) -> bytes | None:
+    if isinstance(spot, Sketch):
+        return _sketch(spot)
     with pypdfium2.PdfDocument(spot.file) as document:
         page = document[spot.page - 1]
         boxes = _boxes(page.get_textpage(), spot.start, spot.end)

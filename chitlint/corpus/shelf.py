@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from chitlint.base import state
 from chitlint.base.files import suffix
@@ -11,11 +12,14 @@ from chitlint.corpus.ingest import Ingest, Progress, no_progress
 from chitlint.corpus.locating import Leads, Locator
 from chitlint.corpus.reading import SUFFIXES
 from chitlint.corpus.source import Source, shown
-from chitlint.corpus.store import DOCLING, Link, Store
+from chitlint.corpus.store import DOCLING, Link, Store, Text
 from chitlint.library.entries import Entry, same_work, squash
 from chitlint.manuscript.document import Document
 from chitlint.project.library import Library
 from chitlint.project.project import Project
+
+if TYPE_CHECKING:
+    from chitlint.corpus.terms import Terms
 
 
 class Holding:
@@ -87,6 +91,7 @@ class Shelf:
         self.unclaimed: list[str] = []
         self._locator: Locator | None = None
         self._holdings: dict[Entry, Holding] = {}
+        self._terms: dict[Text, Terms] = {}
         self._second_texts = store.second_texts()
 
     def holding(self, entry: Entry | None) -> Holding:
@@ -101,6 +106,13 @@ class Shelf:
 
     def best(self, library: Library) -> list[Source]:
         return [source for entry in library.entries.values() for source in self.holding(entry).best]
+
+    def terms(self, source: Source) -> Terms:
+        if source.row not in self._terms:
+            from chitlint.corpus.terms import Terms
+
+            self._terms[source.row] = Terms(self.project.files, source)
+        return self._terms[source.row]
 
     def linked(self, path: str) -> Holding:
         """A file that a draft links to."""

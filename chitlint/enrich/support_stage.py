@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from chitlint.base.findings import plural
-from chitlint.checks import citing, support
+from chitlint.checks import citing
 from chitlint.checks.support import verdicts
 from chitlint.corpus.enrichment import VERDICT
 from chitlint.corpus.source import Source
@@ -39,7 +39,7 @@ def run(job: Job) -> Outcome:
 def pending(job: Job) -> tuple[dict[tuple[str, str], tuple[Statement, Source]], int]:
     """This shard's cases with no verdict, by their names in the corpus; and how many have one."""
     waiting, kept = {}, set()
-    for context in filter(support.applies, job.contexts):
+    for context in filter(citing.is_no_digest, job.contexts):
         for statement in citing.statements_of(context.document):
             works = citing.works(statement, context) if statement.text else []
             for source in (s for work in works for s in work.sources if job.is_mine(s.row.hash)):

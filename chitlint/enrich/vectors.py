@@ -38,17 +38,24 @@ def has(job: Job, role: str, source: Source) -> bool:
     return _key(job, role, source) in job.store.enrichment.keys(VECTORS, source.row.hash)
 
 
-def of_source(job: Job, role: str, source: Source) -> np.ndarray:
-    """A row for each of its sentences, made now if the corpus lacks them."""
-    records, hash, rows = job.store.enrichment, source.row.hash, len(source.sentences)
-    data = records.get(VECTORS, hash, _key(job, role, source))
+def stored(job: Job, role: str, source: Source, rows: int) -> np.ndarray | None:
+    """A row for each of its sentences, if the corpus has them."""
+    data = job.store.enrichment.get(VECTORS, source.row.hash, _key(job, role, source))
     if data is None or (rows and (not data or len(data) % rows)):
+        return None
+    return unpack(data, rows) if rows else np.zeros((0, 0), np.float32)
+
+
+def of_source(job: Job, role: str, source: Source) -> np.ndarray:
+    """The same, made now if the corpus lacks them."""
+    records, hash, rows = job.store.enrichment, source.row.hash, len(source.sentences)
+    while (found := stored(job, role, source, rows)) is None:
         data = pack(job.models.embed(role, source.sentence_texts)) if rows else b""
         current = {_key(job, other, source) for other in ("embedding", "paraphrase")}
         with job.store.writing():
             records.drop(VECTORS, hash, set(records.keys(VECTORS, hash)) - current)
             records.put(VECTORS, hash, _key(job, role, source), data)
-    return unpack(data, rows) if rows else np.zeros((0, 0), np.float32)
+    return found
 
 
 def of_windows(job: Job, texts: Sequence[str]) -> tuple[np.ndarray | None, int]:

@@ -14,6 +14,7 @@ from chitlint.manuscript.document import Document, TextFile
 READERS = {
     ".tex": "latex",
     ".ltx": "latex",
+    ".tikz": "latex",
     ".rnw": "latex",
     ".md": "markdown",
     ".markdown": "markdown",

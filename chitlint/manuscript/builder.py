@@ -19,6 +19,8 @@ class Prose:
         self.blocks = blocks
         self.kind = kind
         self.quote = 0
+        self.level = 0
+        self.in_abstract = False
         self.length = 0
         self._block: Block | None = None
         self._pieces: list[str] = []
@@ -29,6 +31,7 @@ class Prose:
             self.close()
         if self._block is None:
             self._block = Block(file, self.kind, self.quote)
+            self._block.level, self._block.in_abstract = self.level, self.in_abstract
         if text:
             self._block.offsets.append(self.length)
             self._block.origins.append((start, end))

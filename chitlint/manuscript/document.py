@@ -113,6 +113,20 @@ class Declaration:
         self.content = content
 
 
+class Picture:
+    """A TikZ picture, with what must come before it when it is compiled alone in *folder*."""
+
+    def __init__(
+        self, span: Span, preamble: str, settings: list[Span], folder: str, *, must_fit: bool
+    ) -> None:
+        self.span = span
+        self.preamble = preamble
+        self.settings = settings
+        self.folder = folder
+        #: Whether it is set unscaled on a page, and so should be no wider than the text.
+        self.must_fit = must_fit
+
+
 class Block:
     """A paragraph, heading, caption, table or footnote, all in one file."""
 
@@ -121,6 +135,9 @@ class Block:
         self.kind = kind
         #: The paragraphs of one block quotation share a number; 0 elsewhere.
         self.quote = quote
+        #: A heading's depth: 0 for a chapter, where the format has those, then 1, 2 and so on.
+        self.level = 0
+        self.in_abstract = False
         self.text = ""
         self.cites: dict[int, Cite] = {}
         self.notes: dict[int, list[Block]] = {}
@@ -165,6 +182,7 @@ class Document:
         self.includes: dict[str, list[str]] = {}
         self.blocks: list[Block] = []
         self.citations: list[Citation] = []
+        self.pictures: list[Picture] = []
         #: Comments addressed to chitlint, such as ``chitlint: ignore RULE`` or ``own: why``.
         self.directives: list[Span] = []
         self.declarations: list[Declaration] = []
@@ -185,7 +203,7 @@ class Document:
     def add_comment(self, file: TextFile, start: int, end: int, text: str) -> None:
         """Record a comment if it is a directive."""
         text = text.strip()
-        if text.startswith(("chitlint:", "own:")):
+        if text.startswith(("chitlint:", "own:", "single-source:")):
             self.directives.append(Span(text, file, start, end))
             words = text.split()
             if words[:2] == ["chitlint:", "genre"] and len(words) > 2:
@@ -207,6 +225,7 @@ class Document:
         part.files = {path: file for path, file in self.files.items() if path in paths}
         part.blocks = [block for block in self.blocks if block.file.path in paths]
         part.citations = [item for item in self.citations if item.file.path in paths]
+        part.pictures = [item for item in self.pictures if item.span.file.path in paths]
         part.problems = [problem for problem in self.problems if problem.path in paths]
         part.gaps = [gap for gap in self.gaps if gap.path in paths]
         return part

@@ -68,6 +68,8 @@ class Statement(NamedTuple):
     text: str
     #: The sentence before, where *text* opens with "they", "this" or the like.
     antecedent: str = ""
+    #: The whole sentence that it is part of.
+    sentence: str = ""
 
     @property
     def place(self) -> Place:
@@ -151,7 +153,8 @@ def _statement(
     if is_pointer or _words(claim) < _FEWEST:
         return Statement(block, first, last, citations, "")
     antecedent = before if _ANAPHOR.match(claim) else ""
-    return Statement(block, first, last, citations, f"{claim[0].upper()}{claim[1:]}.", antecedent)
+    claim = f"{claim[0].upper()}{claim[1:]}."
+    return Statement(block, first, last, citations, claim, antecedent, plain(text[start:end]))
 
 
 def _covered(

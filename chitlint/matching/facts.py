@@ -13,6 +13,7 @@ _NUMBER = lazy(
     r"(?!(?:st|nd|rd|th|s|D)\b|-?[A-Z])"
 )
 _ANY_NUMBER = lazy(r"\d{1,3}(?:[, ]\d{3})+(?!\d)|\d*[.·]\d+|\d+")
+_QUANTITY = lazy(r"(\d+(?:[.,]\d+)*)[ -]?(%|(?!and|or|to|of|in\b)[a-z]{2,})")
 _LABEL = lazy(
     r"(?i)\b(?:fig(?:ure)?s?|tables?|sections?|chapters?|eq(?:uation)?s?|types?|phases?|stages?|"
     r"class|grade|version|step|pp?|refs?)\.?\s*\Z"
@@ -85,6 +86,15 @@ def _rounds(number: str, exact: float) -> bool:
         return abs(stated - exact) <= 0.1 * stated
     is_round = not decimals and number.endswith("0")
     return is_round and abs(stated - exact) <= 0.05 * stated
+
+
+def mismatched(claim: str, passage: str) -> list[str]:
+    """The claim's quantities, such as "20 times", that the passage has only with other numbers."""
+    theirs: dict[str, set[float]] = {}
+    for number, unit in _QUANTITY.findall(passage):
+        theirs.setdefault(unit, set()).update(values(number))
+    stated = ((n, unit) for n, unit in _QUANTITY.findall(claim) if n in stated_numbers(claim))
+    return [f"{n} {unit}" for n, unit in stated if unit in theirs and lacking([n], theirs[unit])]
 
 
 def is_negated(text: str) -> bool:

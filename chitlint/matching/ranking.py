@@ -17,9 +17,9 @@ def idf(holding: int, total: int) -> float:
     return math.log(1 + (total - holding + 0.5) / (holding + 0.5))
 
 
-def saturated(count: int, relative_length: float) -> float:
+def saturated(count: int, relative_length: float, b: float = _B) -> float:
     """What *count* occurrences of a term are worth in a text of this length over the mean."""
-    return count * (_K1 + 1) / (count + _K1 * (1 - _B + _B * relative_length))
+    return count * (_K1 + 1) / (count + _K1 * (1 - b + b * relative_length))
 
 
 class Bm25:

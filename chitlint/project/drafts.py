@@ -43,12 +43,27 @@ def select(project: Project, paths: Sequence[str], *, prose: bool) -> Selection:
     return _Finder(project, prose).select(paths)
 
 
+def named(project: Project, paths: Sequence[str]) -> list[Document]:
+    """Like ``select``, for a command that cannot go on without each of them."""
+    selection = select(project, paths, prose=True)
+    if paths and (selection.problems or selection.passed_over or not selection.documents):
+        none = Problem([*selection.passed_over, *paths][0], "it is not a draft", "Name a draft.")
+        raise next(iter(selection.problems), none)
+    return selection.documents
+
+
+def read(project: Project, path: str, *, prose: bool) -> Document:
+    """One file and its includes, read only once for each project."""
+    if (path, prose) not in project.documents:
+        project.documents[path, prose] = manuscript.read(project.files, path, prose=prose)
+    return project.documents[path, prose]
+
+
 class _Finder:
     def __init__(self, project: Project, prose: bool) -> None:
         self.project = project
         self.files = project.files
         self.prose = prose
-        self._read: dict[str, Document] = {}
         self._roots: dict[str | None, list[Document]] = {}
 
     def select(self, paths: Sequence[str]) -> Selection:
@@ -138,9 +153,7 @@ class _Finder:
             return b""  # reading it as a document reports why
 
     def _document(self, path: str) -> Document:
-        if path not in self._read:
-            self._read[path] = manuscript.read(self.files, path, prose=self.prose)
-        return self._read[path]
+        return read(self.project, path, prose=self.prose)
 
     def _is_root(self, path: str) -> bool:
         """A quick look first, so that chapters are not read twice."""
@@ -168,7 +181,7 @@ class _Finder:
             documents.append(document)
         for document in documents:
             configured = matches(document.path, self.project.config.drafts)
-            document.named = document.path in named or configured
+            document.named |= document.path in named or configured
             document.leftover &= not document.named
         linked = _linked_sources(documents)
         documents = [d for d in documents if d.named or d.path not in linked or d.citations]

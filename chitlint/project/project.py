@@ -41,6 +41,8 @@ class Project:
         #: Bibliographies from ``--bib`` or the configuration, which override the drafts' own.
         self.given = [*given] or [files.locate("", path) for path in self.config.bibliography]
         self._bibliographies: dict[str, Bibliography] = {}
+        #: Each draft that was read, by its path and whether its prose was.
+        self.documents: dict[tuple[str, bool], Document] = {}
         self._staged: dict[str, str] | None = None
 
     @property

@@ -79,5 +79,8 @@ def _is_unreadable(finding: Finding, after: Section) -> bool:
 def _lacks_source(finding: Finding, after: Section) -> bool:
     keys = {finding.evidence.source} if finding.evidence else set(finding.keys)
     if after.advisory:
-        return after.applies and not keys <= after.readable
+        lost_counts = not after.counts and bool(after.not_checked)
+        is_lost = not keys <= after.readable if after.reads_sources else lost_counts
+        lines = (item.line for item in after.not_checked if item.path == finding.place.path)
+        return after.applies and (is_lost or (not keys and any(lines)))
     return any(item.key in keys for item in after.not_checked)

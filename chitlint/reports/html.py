@@ -9,6 +9,7 @@ from importlib import resources
 from itertools import groupby, pairwise
 
 from chitlint.base.findings import PERSISTING, Finding
+from chitlint.reports import agenda, grid
 from chitlint.reports.model import Report, Section
 from chitlint.reports.plain import shorten, similarity, visible
 
@@ -41,6 +42,8 @@ def render(report: Report) -> str:
         f"<title>chitlint report</title>\n<style>{style}</style>",
         "<header>\n<h1>chitlint report</h1>",
         f'<p class="quiet">{report.notice}</p>',
+        _agenda(report, items),
+        *(grid.draw(table, _text) for section in report.sections for table in section.grids),
         f'<ul class="checks">{"".join(map(_headline, report.sections))}</ul>',
         *(f"<p>Note: {_text(remark)}</p>" for remark in report.remarks),
         *(_shares(section) for section in report.sections),
@@ -53,6 +56,25 @@ def render(report: Report) -> str:
         f"</main>\n<script>{script}</script>\n</html>\n",
     ]
     return "\n".join(filter(None, parts))
+
+
+def _agenda(report: Report, items: list[Item]) -> str:
+    if report.agenda is None:
+        return ""
+    numbers = {finding: number for finding, _, number in items}
+    headline = agenda.headline(report.agenda, report.sections)
+    parts = [f'<section id="agenda"><h2>Agenda</h2><p>{headline}</p>']
+    for kind, title in agenda.TITLES.items():
+        rows = [
+            f'<li class="{finding.level}"><a href="#f{numbers[finding]}">{finding.rule.id}</a> '
+            f'{_text(finding.message)} <span class="quiet">'
+            f"{_text(f'{finding.place.path}:{finding.place.line}')} {finding.state}"
+            f"{_text(f'; also {item.also}' * bool(item.merged))}</span></li>"
+            for item in report.agenda
+            if item.kind == kind and (finding := item.finding)
+        ]
+        parts += [f"<h3>{title}</h3><ol>{''.join(rows)}</ol>"] * bool(rows)
+    return "".join(parts) + "</section>"
 
 
 def _headline(section: Section) -> str:
@@ -153,10 +175,14 @@ def _card(item: Item, report: Report) -> str:
             tags = {"same": "span", "source": "del", "draft": "ins"}
             words = (f"<{tags[k]}>{_text(text)}</{tags[k]}>" for k, text in evidence.difference)
             parts.append(f'<p class="change">{" ".join(words)}</p>')
-        if picture := report.pictures.get(finding.id):
-            data = base64.b64encode(picture).decode()
-            alt = f"The passage, highlighted, in {_text(evidence.where())}"
-            parts.append(f'<img alt="{alt}" src="data:image/png;base64,{data}">')
+    if picture := report.pictures.get(finding.id):
+        alt = f"The passage, highlighted, in {_text(evidence.where())}" if evidence else ""
+        alt = alt or "The figure, with the fault marked in red"
+        parts.append(
+            f'<img alt="{alt}" src="data:image/png;base64,{base64.b64encode(picture).decode()}">'
+        )
+    if finding.rule.is_judgement:
+        parts.append(f'<p class="quiet">Id {finding.id[:8]}</p>')
     if measured := finding.details.get("similarity"):
         parts.append(f'<p class="quiet">Similarity {similarity(measured)}</p>')
     return "".join([*parts, f"<p><b>Next:</b> {_text(finding.advice)}</p></article>"])

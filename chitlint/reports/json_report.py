@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from chitlint.base.findings import Evidence, Finding, Place, Rating
+    from chitlint.reports.agenda import Item
     from chitlint.reports.model import Report, Section
 
 FORMAT_VERSION = 1
@@ -51,12 +52,14 @@ def render(report: Report) -> str:
             for m in s.matches
         ],
         "ratings": [_rating(s.name, rating) for s in sections for rating in s.ratings],
+        **({} if report.agenda is None else {"agenda": list(map(_item, report.agenda))}),
         "summary": {
             "drafts": report.drafts,
             "findings": len(findings),
             **{f"{level}s": sum(f["level"] == level for f in findings) for level in LEVELS},
             "not_checked": len(not_checked),
             "silenced": sum(section.silenced for section in sections),
+            "accepted": sum(section.accepted for section in sections),
             **({"baseline": _baseline(report)} if report.baseline else {}),
             "remarks": report.remarks,
             "checks": {section.name: _summary(section) for section in sections},
@@ -118,12 +121,19 @@ def finding(check: str, item: Finding) -> dict[str, Any]:
     return data | item.details
 
 
+def _item(item: Item) -> dict[str, Any]:
+    merged = [other.id for other in item.merged]
+    return finding(item.check, item.finding) | {"kind": item.kind, "merged": merged}
+
+
 def _rating(check: str, item: Rating) -> dict[str, Any]:
     data = {"check": check, **_place(item.place), "rating": item.label, "score": item.score}
     data["text"] = _one_line(item.text)
     if evidence := item.evidence:
         data |= {"key": evidence.source, **_pages(evidence), "evidence": evidence.text}
-    return data | item.details
+    if item.passages:
+        data["passages"] = [{**_pages(passage), "text": passage.text} for passage in item.passages]
+    return data | ({"remark": item.remark} if item.remark else {}) | item.details
 
 
 def _one_line(prose: str) -> str:
@@ -148,6 +158,7 @@ def _summary(section: Section) -> dict[str, Any]:
         "findings": len(section.findings),
         "not_checked": len(section.not_checked),
         "silenced": section.silenced,
+        "accepted": section.accepted,
         **({"baseline": section.change()[0]} if section.comparison else {}),
         "counts": section.counts,
         "readable": sorted(section.readable),

@@ -23,11 +23,25 @@ def escape(text: str) -> str:
 
 def render(report: Report) -> str:
     lines = head(report)
+    if report.agenda is not None:
+        lines += _agenda(report)
     for section in report.sections:
-        body = [line for item in section.findings + section.notes for line in finding(item)]
+        own = section.findings * (report.agenda is None) + section.notes
+        body = [line for item in own for line in finding(item)]
         if body := body + gone(section) + gaps(section) + _ratings(section):
             lines += [f"## {section.name}", "", *body]
     return defuse("\n".join(lines))
+
+
+def _agenda(report: Report) -> list[str]:
+    from chitlint.reports import agenda
+
+    items = report.agenda or []
+    lines = [f"To do: {agenda.headline(items, report.sections)}.", ""]
+    for kind, title in agenda.TITLES.items():
+        chosen = [line for i in items if i.kind == kind for line in finding(i.finding, i.also)]
+        lines += [f"## {title}", "", *chosen] if chosen else []
+    return lines
 
 
 def head(report: Report) -> list[str]:
@@ -40,7 +54,7 @@ def head(report: Report) -> list[str]:
     return [*lines, *(f"- Note: {escape(note)}" for note in report.remarks), ""]
 
 
-def finding(item: Finding) -> list[str]:
+def finding(item: Finding, also: str = "") -> list[str]:
     place, state = item.place, f" ({item.state})" if item.state else ""
     lines = [f"### {item.level}: {item.rule.id} at {escape(place.path)}:{place.line}{state}", ""]
     lines.append(f"- Problem: {escape(item.message)}")
@@ -55,6 +69,8 @@ def finding(item: Finding) -> list[str]:
             lines.append(f"- Change: {' '.join(pieces)}")
     if parts := item.details.get("similarity"):
         lines.append(f"- Similarity: {similarity(parts)}")
+    lines += [f"- Also: {escape(also)}"] * bool(also)
+    lines += [f"- Id: {item.id[:8]}"] * item.rule.is_judgement
     return [*lines, f"- Next: {escape(item.advice)}", ""]
 
 

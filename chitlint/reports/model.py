@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from chitlint.base.findings import Evidence, Finding, NotChecked, Progress, Result, Rule
+    from chitlint.reports.agenda import Item
     from chitlint.reports.baseline import Comparison
 
     Summarise = Callable[[dict[str, int]], tuple[dict[str, Any], str]]
@@ -38,6 +39,7 @@ class Section:
         self.summarise = summarise
         self.otherwise = otherwise
         self.progress = progress
+        self.reads_sources = advisory
         self.comparison: Comparison | None = None
         self.readable = {name for result in results for name in result.readable}
         self.applies = any(result.applies for result in results)
@@ -52,8 +54,10 @@ class Section:
         self.notes = list({note.id: note for result in results for note in result.notes}.values())
         rated = {(r.heading(), r.text, str(r.details)): r for s in results for r in s.ratings}
         #: Worst first.
-        self.ratings = sorted(rated.values(), key=lambda rating: rating.score or 0)
+        self.ratings = sorted(rated.values(), key=lambda rating: rating.order)
         self.silenced = len({finding.id for result in results for finding in result.silenced})
+        self.accepted = len({finding.id for result in results for finding in result.accepted})
+        self.grids = [result.grid for result in results if result.grid]
         self.counts: dict[str, int] = {}
         for result in results:
             for counted, amount in result.counts.items():
@@ -92,6 +96,8 @@ class Section:
         parts = parts or ["nothing found"]
         if self.silenced:
             parts.append(f"{self.silenced} silenced by comments")
+        if self.accepted:
+            parts.append(f"{self.accepted} accepted")
         detail = self.summarise(self.counts)[1] if self.counts else ""
         return ", ".join(parts) + (f" ({detail})" if detail else "") + self.change()[1]
 
@@ -147,6 +153,10 @@ class Report:
         self.public_excerpts = True
         #: Whether the terminal lists the ratings, which the other formats always do.
         self.lists_all = False
+        #: Whether the gate was asked for, as opposed to brought in by the agenda.
+        self.can_fail = True
+        #: The findings in the order of work, if that was asked for.
+        self.agenda: list[Item] | None = None
         #: For the HTML report: each draft file's text, and a PNG for some findings' ids.
         self.texts: dict[str, str] = {}
         self.pictures: dict[str, bytes] = {}
@@ -157,13 +167,14 @@ class Report:
 
     def drop_excerpts(self) -> None:
         """Keep the sources' keys and pages, and none of their words."""
-        rated = [r.evidence for s in self.sections for r in s.ratings if r.evidence]
+        ratings = (rating for section in self.sections for rating in section.ratings)
+        rated = [e for rating in ratings for e in (rating.evidence, *rating.passages) if e]
         for evidence in [*rated, *(evidence for _, evidence in self.evidenced())]:
             evidence.text, evidence.difference, evidence.spot = "", (), None
 
     @property
     def exit_code(self) -> int:
-        return max((section.exit_code for section in self.sections), default=0)
+        return max((section.exit_code for section in self.sections), default=0) * self.can_fail
 
     @property
     def notice(self) -> str:

@@ -56,7 +56,7 @@ def _rule(rule: Rule, check: str) -> dict[str, Any]:
         "id": rule.id,
         "shortDescription": {"text": rule.summary},
         "fullDescription": {"text": f"{rule.summary} {rule.advice}"},
-        "help": {"text": rule.advice},
+        "help": {"text": rule.explanation},
         "defaultConfiguration": {"level": rule.level},
         "properties": {"tags": [check]},
     }

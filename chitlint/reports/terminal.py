@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 
-from chitlint.base.findings import plural
+from chitlint.base.findings import NOTE, plural
 from chitlint.reports.plain import defuse, difference, shorten, similarity, visible
 
 TYPE_CHECKING = False
@@ -22,9 +22,12 @@ def render(report: Report, colour: bool = False) -> str:
     writer = _Writer(colour)
     if report.notice and any(s.advisory and s.shown() for s in report.sections):
         writer.lines += [report.notice, ""]
+    if report.agenda is not None:
+        writer.agenda(report)
     for section in report.sections:
         for finding in section.shown():
-            writer.finding(finding)
+            if report.agenda is None or finding.level == NOTE:
+                writer.finding(finding)
         writer.gone(section)
         for rating in section.ratings if report.lists_all else ():
             writer.rating(rating)
@@ -37,6 +40,12 @@ def render(report: Report, colour: bool = False) -> str:
     writer.lines += [f"note: {visible(note)}" for note in report.remarks]
     for section in report.sections:
         writer.summary(section)
+    if report.agenda is not None:
+        from chitlint.reports.agenda import headline
+
+        writer.lines.append(f"To do: {headline(report.agenda, report.sections)}.")
+    elif any(s.ratings for s in report.sections) and not report.lists_all:
+        writer.lines.append("`--all` lists every item, findings or not.")
     if any(len(s.shown()) < len(s.findings) + len(s.notes) for s in report.sections):
         hint = "`chitlint check` or `pre-commit run --all-files` lists them"
         writer.lines.append(f"Persisting findings are not shown; {hint}.")
@@ -60,17 +69,27 @@ class _Writer:
     def _paint(self, style: str, text: str) -> str:
         return f"\x1b[{_COLOURS[style]}m{text}\x1b[0m" if self._colour else text
 
-    def finding(self, finding: Finding) -> None:
+    def agenda(self, report: Report) -> None:
+        from chitlint.reports.agenda import TITLES
+
+        shown, kind = {finding for section in report.sections for finding in section.shown()}, ""
+        for number, item in enumerate((i for i in report.agenda or () if i.finding in shown), 1):
+            if item.kind != kind:
+                kind = item.kind
+                self.lines += [self._paint("strong", f"== {TITLES[kind]} =="), ""]
+            self.finding(item.finding, f"{number}. ", item.also)
+
+    def finding(self, finding: Finding, number: str = "", also: str = "") -> None:
         place = finding.place
-        label = self._paint(finding.level, f"{finding.level}[{finding.rule.id}]")
+        label = number + self._paint(finding.level, f"{finding.level}[{finding.rule.id}]")
         self.lines.append(f"{label}: {self._paint('strong', visible(finding.message))}")
         pad = " " * len(str(place.end_line))
         arrow = self._paint("frame", f"{pad}-->")
         self.lines.append(f"{arrow} {visible(place.path)}:{place.line}:{place.column}")
         bar = self._paint("frame", f"{pad} |")
         self.lines += [bar] * bool(place.lines)
-        for number, text, marker in _excerpt(place, WIDTH - len(pad) - 3):
-            self.lines.append(f"{self._paint('frame', f'{number:>{len(pad)}} |')} {text}".rstrip())
+        for line, text, marker in _excerpt(place, WIDTH - len(pad) - 3):
+            self.lines.append(f"{self._paint('frame', f'{line:>{len(pad)}} |')} {text}".rstrip())
             if marker.strip():
                 self.lines.append(f"{bar} {self._paint(finding.level, marker)}")
         if evidence := finding.evidence:
@@ -80,6 +99,10 @@ class _Writer:
                 self._remark(pad, "change", difference(evidence.difference))
         if parts := finding.details.get("similarity"):
             self._remark(pad, "similarity", similarity(parts))
+        if also:
+            self._remark(pad, "also", also)
+        if finding.rule.is_judgement:
+            self._remark(pad, "accept", f"chitlint agenda --accept {finding.id[:8]} --reason WHY")
         first, *general = finding.advice.split("\n")
         self._remark(pad, "next", first)
         for advice in general:

@@ -9,7 +9,7 @@ from chitlint import reports
 from chitlint.base import state
 from chitlint.base.errors import Problem, describe
 from chitlint.base.files import Files
-from chitlint.base.findings import NEW, PERSISTING
+from chitlint.base.findings import PERSISTING
 from chitlint.project.project import find_root
 from chitlint.reports.model import Report
 from chitlint.run import engine
@@ -32,7 +32,7 @@ def execute(options: Options) -> int:
         report.remarks.append(f"no reports were filed under {state.FOLDER}/ ({describe(error)})")
     if options.no_excerpts or (options.format in reports.PUBLIC and not report.public_excerpts):
         report.drop_excerpts()
-    if deliver(report, options.format, options.output) or all(s.advisory for s in report.sections):
+    if deliver(report, options.format, options.output) or not report.can_fail:
         return report.exit_code
     return report.exit_code or 2
 
@@ -53,9 +53,8 @@ def deliver(report: Report, format: str, output: str | None) -> bool:
 
 def illustrate(report: Report) -> None:
     """Add pictures of the sources' pages, for new findings first."""
-    current = [
-        (f, e.spot) for f, e in report.evidenced() if e.spot and f.state in ("", NEW, PERSISTING)
-    ]
+    found = (f for section in report.sections for f in (*section.findings, *section.notes))
+    current = [(f, spot) for f in found if (spot := f.sketch or (f.evidence and f.evidence.spot))]
     if chosen := sorted(current, key=lambda pair: pair[0].state == PERSISTING)[:_MOST_PICTURES]:
         from chitlint.corpus import pictures
 

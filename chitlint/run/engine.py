@@ -30,23 +30,37 @@ def run(files: Files, options: Options) -> Report:
     def attempt() -> Report:
         project = Project(files, [files.relative(path) for path in options.bib])
         paths = [files.relative(path) for path in options.paths]
-        return Run(project, options, paths, options.checks).report()
+        return Run(project, options, paths, _names(options)).report()
 
     try:
         report, remarks = crash.surviving_damage(files.root, attempt)
         report.remarks += remarks
     except Exception as error:
         failure = _failed(".", crash.explain(error, files.root))
-        return Report([section(name, [failure]) for name in options.checks], [], [])
+        report = Report([section(name, [failure]) for name in _names(options)], [], [])
+    report.can_fail = "gate" in options.checks
+    if "agenda" in options.checks:
+        from chitlint.reports import agenda
+
+        report.agenda = agenda.build(report.sections)
     return report
+
+
+def _names(options: Options) -> Sequence[str]:
+    if "agenda" not in options.checks:
+        return options.checks
+    left_out = {*options.skip, *["digest"] * (not options.is_review)}.difference(options.checks)
+    return [name for name in checks.REGISTRY if name not in left_out]
 
 
 def section(name: str, results: list[Result]) -> Section:
     check = checks.load(name)
     otherwise = check.otherwise if results else _NO_DRAFT
-    return Section(
+    made = Section(
         name, check.advisory, check.rules, results, check.summarise, otherwise, check.progress
     )
+    made.reads_sources = check.reads_sources
+    return made
 
 
 class Run:
@@ -71,7 +85,7 @@ class Run:
         prose = any(check.advisory for check in self._checks.values())
         self.selection = drafts.select(project, paths, prose=prose)
         self.contexts = [
-            checks.Context(project, document, project.library(document), options.source)
+            checks.Context(project, document, project.library(document), options.own)
             for document in self.selection.documents
         ]
         self._shelf: Shelf | Problem | None = None
@@ -148,7 +162,7 @@ class Run:
             if not check.applies(context):
                 result = Result(document.path, applies=False)
             else:
-                if check.advisory:
+                if check.reads_sources:
                     context.shelf = self.shelf()
                 result = check.run(context)
             if check.advisory:
@@ -157,9 +171,12 @@ class Run:
                     result.not_checked += [
                         NotChecked.of(gap, extent="place") for gap in document.gaps
                     ]
-                    result.readable |= context.readable()
+                    result.readable |= context.readable() if check.reads_sources else set()
             identity.assign(result.findings + result.notes, document)
             identity.silence(result, document)
+            if any(rule.is_judgement for rule in check.rules):
+                # Today's judgements hold for the baseline too, or each would read as resolved.
+                identity.accept(result, (self._beside or self).project.files)
         except Exception as error:
             if crash.is_damage(error):
                 raise

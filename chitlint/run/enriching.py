@@ -7,18 +7,21 @@ import math
 import re
 import time
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chitlint.base import state
 from chitlint.base.errors import Problem
 from chitlint.checks import Context
-from chitlint.enrich.job import ERROR, Job, Outcome
+from chitlint.checks.support import verdicts
+from chitlint.enrich.job import ERROR, Job, Outcome, is_installed
 from chitlint.project import drafts
 from chitlint.project.project import Project
 from chitlint.run import crash
 from chitlint.run.maintenance import Inventory
 
 if TYPE_CHECKING:
+    from chitlint.corpus.retrieval import ByMeaning
+    from chitlint.corpus.shelf import Shelf
     from chitlint.run.engine import Run
 
 #: In the order in which they run. Each is ``chitlint.enrich.<name>_stage``.
@@ -88,15 +91,12 @@ def _job(project: Project, request: Request) -> Job:
     inventory = Inventory(project)
     if not inventory.shelf.store.on_disk:
         raise Problem(state.FOLDER, "the corpus here cannot be written", "Check its permissions.")
-    selection = drafts.select(project, list(request.drafts), prose=True)
-    if request.drafts and (selection.problems or not selection.documents):
-        none = Problem(request.drafts[0], "it is not a draft", "Name a draft's root file.")
-        raise next(iter(selection.problems), none)
-    contexts = [Context(project, d, project.library(d)) for d in selection.documents]
+    documents = drafts.named(project, request.drafts)
+    contexts = [Context(project, d, project.library(d)) for d in documents]
     cited = (c.library.entry(item.key) for c in contexts for item in c.document.citations)
     entries = list(dict.fromkeys([*filter(None, cited), *inventory.entries * (not request.drafts)]))
     if entries and not set(entries) <= set(inventory.entries):  # a draft that Git does not track
-        inventory.shelf.stock([*entries, *inventory.entries], selection.documents)
+        inventory.shelf.stock([*entries, *inventory.entries], documents)
     for context in contexts:
         context.shelf = inventory.shelf
     options = {name: getattr(request, name) for name in ("device", "shard", "top_k")}
@@ -116,14 +116,35 @@ def _attempt(job: Job, name: str) -> Outcome:
 
 
 def catch_up(run: Run, stage: str) -> None:
-    """Do a stage for a run's drafts. If it fails, the check says why it could not look."""
+    """Do a stage for a run's drafts, or with ``meaning`` let them search the vectors.
+
+    If a stage fails, the check says why it could not look.
+    """
     try:
         shelf = run.shelf()
     except Problem:
         return  # the check reports it
     for context in run.contexts:
         context.shelf = shelf
-    job = Job(shelf, [], run.contexts, device=run.options.device, top_k=run.options.top_k)
-    if (outcome := _attempt(job, stage)).status == ERROR:
+    own = run.options.own
+    options: dict[str, Any] = {name: own[name] for name in ("device", "top_k") if name in own}
+    job = Job(shelf, [], run.contexts, **options)
+    if stage == "meaning":
+        search = by_meaning(shelf)
+        for context in run.contexts:
+            context.by_meaning = search
+    elif run.options.is_review and is_installed() and not job.has_models(*verdicts.ROLES):
+        return
+    elif (outcome := _attempt(job, stage)).status == ERROR:
         for context in run.contexts:
             context.obstacle = outcome.message.removeprefix("chitlint: ")
+
+
+def by_meaning(shelf: Shelf) -> ByMeaning | None:
+    """A search of the corpus's vectors, if it has any and the model is on this machine."""
+    job = Job(shelf, [], [])
+    if not job.can_embed("embedding"):
+        return None
+    from chitlint.enrich.meaning import Meaning
+
+    return Meaning(job)

@@ -1,12 +1,14 @@
-"""A finding's identity, and the comments that silence one."""
+"""A finding's identity, and the comments and acceptances that set one aside."""
 
 from __future__ import annotations
 
+from chitlint.base.findings import NotChecked
 from chitlint.base.state import fingerprint
 from chitlint.library.entries import squash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from chitlint.base.files import Files
     from chitlint.base.findings import Finding, Result
     from chitlint.manuscript.document import Document, Span
 
@@ -46,6 +48,16 @@ def silence(result: Result, document: Document) -> None:
             for finding in _covered(directive, named):
                 group.remove(finding)
                 result.silenced.append(finding)
+
+
+def accept(result: Result, files: Files) -> None:
+    """Move the findings that the author has accepted into ``result.accepted``."""
+    from chitlint.project import accepted
+
+    known = accepted.load(files)
+    result.not_checked += (NotChecked.of(problem, extent="place") for problem in known.problems)
+    result.accepted = [f for f in result.findings if f.rule.is_judgement and known.covers(f)]
+    result.findings = [finding for finding in result.findings if finding not in result.accepted]
 
 
 def _covered(comment: Span, findings: list[Finding]) -> list[Finding]:

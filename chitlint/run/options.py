@@ -11,7 +11,6 @@ class Options:
         checks: tuple[str, ...],
         paths: tuple[str, ...] = (),
         bib: tuple[str, ...] = (),
-        source: tuple[str, ...] = (),
         format: str = "text",
         output: str | None = None,
         baseline: str | None = None,
@@ -19,13 +18,13 @@ class Options:
         hook: bool = False,
         all: bool = False,
         models: bool = False,
-        top_k: int | None = None,
-        device: str = "auto",
+        skip: tuple[str, ...] = (),
+        is_review: bool = False,
+        **own: object,
     ) -> None:
         self.checks = checks
         self.paths = paths
         self.bib = bib
-        self.source = source
         self.format = format
         self.output = output
         self.baseline = baseline
@@ -35,5 +34,9 @@ class Options:
         self.all = all
         #: Whether models may be loaded to work out what the corpus lacks.
         self.models = models and not hook
-        self.top_k = top_k
-        self.device = device
+        #: The agenda brings in every other check but these.
+        self.skip = skip
+        #: A review also covers digests, and loads only models that need no download.
+        self.is_review = is_review
+        #: The flags that only some checks take.
+        self.own = own

@@ -6,7 +6,7 @@ from typing import Any
 
 from chitlint.base.findings import NEW, PERSISTING, RESOLVED, Finding, Result, plural
 from chitlint.checks import Check, Context
-from chitlint.checks.digest.rules import RULES, SHARES
+from chitlint.checks.digest.rules import ASSEMBLED, RULES, SHARES
 from chitlint.project import dossier
 
 
@@ -69,6 +69,7 @@ CHECK = Check(
     RULES,
     run,
     summarise,
+    notes=[ASSEMBLED],
     applies=applies,
     otherwise="no draft is marked as a digest",
     progress=progress,

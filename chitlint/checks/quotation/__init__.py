@@ -11,7 +11,7 @@ from chitlint.checks import Check, Context, pages
 from chitlint.checks.claims import EXEMPT, SURE, UNCITED, Claim, claims_of
 from chitlint.checks.prose import comparable
 from chitlint.checks.quotation.judging import Candidate, Case, judge
-from chitlint.checks.quotation.rules import RULES
+from chitlint.checks.quotation.rules import MENDED_TYPO, RULES
 from chitlint.library.entries import squash
 from chitlint.matching import quoting
 from chitlint.matching.folding import count_words
@@ -44,7 +44,9 @@ def run(context: Context) -> Result:
         place = block.place(start, end)
         result.count("unresolved")
         result.not_checked.append(NotChecked(place.path, place.line, None, reason, extent="place"))
-    for key, quote in dossier.quotes(context.project, document):
+    notes = dossier.of(context.project, document)
+    result.not_checked += map(NotChecked.of, notes.evidence_problems)
+    for key, _, quote in (item for item in notes.items if item.field == "quote"):
         judge(Case(quote.text, quote.place, SURE, [_cited(key, "", context)]), context, result)
     return result
 
@@ -108,4 +110,4 @@ def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
     return dict(counts), "; ".join(parts)
 
 
-CHECK = Check(RULES, run, summarise)
+CHECK = Check(RULES, run, summarise, notes=[MENDED_TYPO, pages.WRONG_PAGE])

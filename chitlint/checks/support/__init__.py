@@ -10,13 +10,14 @@ from chitlint.checks.citing import Cited
 from chitlint.checks.support import verdicts
 from chitlint.corpus.source import Source
 from chitlint.manuscript.statements import Statement
-from chitlint.project import dossier
 
 CONTRADICTED_CLAIM = Rule(
     "contradicted-claim",
     WARNING,
     "The cited source seems to say the opposite of the claim, or to give another number.",
     "Read the passage. Correct the claim, or cite the work that makes it.",
+    example="The draft says that snails do worse in shade, and @pools found the reverse.",
+    is_judgement=True,
 )
 UNSUPPORTED_CLAIM = Rule(
     "unsupported-claim",
@@ -24,12 +25,14 @@ UNSUPPORTED_CLAIM = Rule(
     "The models found nothing in the cited source that supports the claim.",
     "Find the passage that you rely on. If there is none, cite another work or drop the claim.",
     rank=1,
+    example="A sentence on violins cites a paper on tide pools.",
+    is_judgement=True,
 )
 SUPPORTED, CONTRADICTED, NOT_ENOUGH = "supported", "contradicted", "not enough evidence"
 _COUNTS = {SUPPORTED: "supported", CONTRADICTED: "contradicted", NOT_ENOUGH: "not_enough_evidence"}
 _NOT_JUDGED = (
-    "the sentence or its source is new since the corpus was enriched. Run `chitlint support`, or "
-    "wait for the nightly job."
+    "no model has judged this claim and source as they now are. Run `chitlint support`, or wait "
+    "for the nightly job."
 )
 
 
@@ -131,6 +134,7 @@ def _finding(statement: Statement, item: _Judged, *, is_shared: bool) -> Finding
         keys=[name],
         evidence=item.evidence,
         details=item.details,
+        sentence=statement.sentence,
         rank=round(1_000 * chances[SUPPORTED]),
     )
 
@@ -144,15 +148,11 @@ def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
     return dict(counts), text
 
 
-def applies(context: Context) -> bool:
-    return dossier.genre(context.project, context.document) != "digest"
-
-
 CHECK = Check(
     [CONTRADICTED_CLAIM, UNSUPPORTED_CLAIM],
     run,
     summarise,
-    applies=applies,
-    otherwise="a digest's sentences are checked word for word by `chitlint digest`",
+    applies=citing.is_no_digest,
+    otherwise=citing.DIGEST,
     stage="support",
 )

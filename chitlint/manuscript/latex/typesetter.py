@@ -48,6 +48,9 @@ class Typesetter(Scanner):
         self._environments: list[tuple[str, str, int]] = []
         self._quote_cites: list[tuple[Cite, Span]] = []
         self._aside: list[Block] = []
+        #: The include commands that led here, and the start of the outermost open picture.
+        self._inputs: list[Span] = []
+        self._picture: Span | None = None
 
     def read(self) -> Document:
         document = super().read()
@@ -202,6 +205,7 @@ class Typesetter(Scanner):
         kind = CAPTION if name in words.CAPTIONS else kind
         blocks: list[Block] = []
         outer, self._prose = self._prose, Prose(blocks, kind)
+        self._prose.level = words.HEADINGS.get(name, 0)
         try:
             self.scan(Cursor.inside(body))
         finally:
@@ -268,12 +272,28 @@ class Typesetter(Scanner):
         whole = macros.used(whole)
         self._prose.cite(cite, whole.file, whole.start, whole.end)
 
+    def _include(self, target: Span, folder: str, *, imports: bool) -> None:
+        self._inputs.append(macros.used(target))
+        super()._include(target, folder, imports=imports)
+        self._inputs.pop()
+
+    def _end_picture(self, end: Span) -> None:
+        """One that a macro's body holds cannot be compiled without the macro's arguments."""
+        start, self._picture = self._picture, None
+        if start and start.file is end.file and not isinstance(end.file, macros.Expansion):
+            from chitlint.manuscript.latex import pictures
+
+            span = Span(end.file.text[start.start : end.end], end.file, start.start, end.end)
+            self.document.pictures.append(pictures.described(self.document, span, self._inputs))
+
     def _enter(self, environment: str, cursor: Cursor, start: int) -> None:
         prose = self._prose
         if environment == "document":
             self._in_preamble = False
             return
         self._environments.append((environment, prose.kind, prose.quote))
+        if environment == "tikzpicture" and not self._picture and not self._in_preamble:
+            self._picture = cursor.span(start, cursor.at)
         if environment in words.MATHS_ENVIRONMENTS:
             self._put(DISPLAY, cursor.span(start, cursor.at))
         if environment in words.MATHS_ENVIRONMENTS or environment in words.UNSEEN_ENVIRONMENTS:
@@ -282,6 +302,7 @@ class Typesetter(Scanner):
             return
         if environment not in words.INLINE_ENVIRONMENTS:
             prose.close()
+        prose.in_abstract |= environment == "abstract"
         if environment in words.QUOTE_ENVIRONMENTS:
             self._open_quote("block", cursor.span(start, cursor.at))
         elif environment in words.TABLE_ENVIRONMENTS:
@@ -307,5 +328,8 @@ class Typesetter(Scanner):
                     self._put_cite(self._quote_cites.pop()[0], whole)
                 self._prose.close()
                 self._prose.kind, self._prose.quote = kind, quote
+                self._prose.in_abstract &= name != "abstract"
+            if name == "tikzpicture" and all(other[0] != name for other in self._environments):
+                self._end_picture(whole)
             if name == environment:
                 return

@@ -9,7 +9,9 @@ def _counts(*groups: str) -> dict[str, int]:
     return {name: count for count, text in enumerate(groups, 1) for name in text.split()}
 
 
-HEADINGS = _names("part chapter section subsection subsubsection paragraph subparagraph frametitle")
+#: Each with its level.
+HEADINGS = {"part": -1, "chapter": 0, "section": 1, "subsection": 2, "subsubsection": 3,
+            "paragraph": 4, "subparagraph": 5, "frametitle": 4}  # fmt: skip
 CAPTIONS = _names("caption subcaption captionof")
 FOOTNOTES = _names("footnote footnotetext endnote sidenote marginpar thanks")
 BREAKS = _names("par item newpage clearpage maketitle bigskip medskip smallskip")

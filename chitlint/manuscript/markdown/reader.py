@@ -86,6 +86,25 @@ class Reader:
         _Walk(self, file, masked, 0, self.prose).run()
         for start, end in masked.code_blocks:
             self._read_cell(file, start, end)
+        if self.prose and "\\begin{tikzpicture}" in text:
+            self._read_pictures(file, masked.code_blocks)
+
+    def _read_pictures(self, file: TextFile, code_blocks: list[tuple[int, int]]) -> None:
+        """Those in raw LaTeX and in ``tikz`` cells; any other code block only shows one."""
+        from chitlint.manuscript.latex import pictures
+
+        shown = [
+            b
+            for b in code_blocks
+            if not re.match(r"`+ *\{[=.]?(?:tikz|latex\}|tex\})", file.text[b[0] :][:20])
+        ]
+        shown += [comment.span() for comment in re.finditer(r"(?s)<!--.*?-->", file.text)]
+        for found in re.finditer(
+            r"(?ms)^[ \t]*(\\begin\{tikzpicture\}.*?\\end\{tikzpicture\})", file.text
+        ):
+            if not any(start <= found.start(1) < end for start, end in shown):
+                span = Span(found[1], file, *found.span(1))
+                self.document.pictures.append(pictures.described(self.document, span, []))
 
     def _read_value(self, value: Span) -> None:
         """Citations in a metadata value or a cell option, neither of which is prose."""
@@ -213,6 +232,8 @@ class _Walk:
             self.prose.quote = self.reader.quotes
         elif tag == "Heading":
             self.prose.kind = HEADING
+            hashes = len(source[start:end]) - len(source[start:end].lstrip("#"))
+            self.prose.level = hashes or (1 if source[start:end].rstrip().endswith("=") else 2)
             title = source[start:end].partition("{")[0].strip("#=-\n *").lower()
             self.reader.in_references = title in _REFERENCE_LISTS
         elif tag == "Table":

@@ -1,0 +1,7 @@
+"""``chitlint-figure``. It advises, and always exits 0."""
+
+from chitlint.cli import run_hook
+
+
+def main() -> int:
+    return run_hook("figure", advisory=True)

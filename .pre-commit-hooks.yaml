@@ -134,3 +134,14 @@
   verbose: true
   stages: [pre-commit, manual]
   minimum_pre_commit_version: 3.2.0
+
+- id: chitlint-style
+  name: chitlint style
+  description: Show Vale's findings on the prose. It needs Vale.
+  entry: chitlint-style
+  language: python
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -9,7 +9,9 @@ from __future__ import annotations
 import argparse
 import itertools
 import json
+import random
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import labelled
@@ -36,14 +38,36 @@ TARGET = Path(__file__).resolve().parents[1] / "chitlint/checks/support/calibrat
 #: The regression's C, and how much less the state counts than the signals. Set by cross-validation.
 STRENGTH, STATE_SCALE = 0.3, 0.1
 #: The share of the accurate training citations that each kind of finding may fall on.
-FALSE_ALARMS = {"supported": 0.025, "not_addressed": 0.035}
-#: A contradiction is a finding if it is more likely than not.
-CONTRADICTED = 0.5
+FALSE_ALARMS = {"supported": 0.025, "not_addressed": 0.055}
+#: And a finding's own reading must be more likely than not.
+LEAST = 0.5
 
 
-def gathered(folder: Path, name: str, claims: list[dict], models: Remembering) -> list[tuple]:
+def swapped(folder: Path, every: int) -> list[dict]:
+    """Training claims that cite the wrong source, one as long as a paper. Neither set has any."""
+    rng, claims = random.Random(0), []
+    train = {name: labelled.rows(f"{name}_train") for name in labelled.SETS}
+    bundles = []
+    for name, size in (("scifact", 30), ("citation_integrity", 4)):
+        used = {row["source_ids"][0] for row in train[name]}
+        sources = [source for source in labelled.rows(f"{name}_sources") if source["id"] in used]
+        bundles += [rng.sample(sources, size) for _ in range(10)]
+    # Citation-Integrity's sources share subjects, so its claims go only to SciFact's abstracts.
+    for name, count, choices in (("scifact", 240, 20), ("citation_integrity", 120, 10)):
+        for row in rng.sample(train[name], count):
+            number = rng.randrange(choices)
+            if all(source["id"] != row["source_ids"][0] for source in bundles[number]):
+                claims.append(row | {"id": "sw-", "label": "SWAPPED", "source_ids": [f"b{number}"]})
+    sentences = ([s for source in bundle for s in source["sentences"]] for bundle in bundles)
+    labelled.library(
+        folder, [{"id": f"b{n}", "title": "", "sentences": s} for n, s in enumerate(sentences)]
+    )
+    labelled.draft(folder, claims[::every])
+    return claims[::every]
+
+
+def gathered(folder: Path, claims: list[dict], models: Remembering) -> list[tuple]:
     """(row, evidence) for each claim that chitlint would judge."""
-    labelled.project(folder, name, claims)
     run = Run(Project(Files(str(folder))), Options(("support",)), ["draft.md"], ["support"])
     (context,) = run.contexts
     context.shelf = run.shelf()
@@ -64,10 +88,10 @@ def gathered(folder: Path, name: str, claims: list[dict], models: Remembering) -
 
 
 def reading(row: dict) -> int:
-    """An index into CHANCES. Most citations that are not accurate contradict nothing."""
-    if row["label"] == "NOT_ACCURATE":
+    """An index into CHANCES, or 4 for a swap, which is added to the last of them in the end."""
+    if row["label"] == "NOT_ACCURATE":  # most of these contradict nothing
         return 1 if row["fine_label"] in ("CONTRADICT", "MISQUOTE") else 2
-    return (0, 1, 3)[labelled.LABELS[row["label"]]]
+    return 4 if row["label"] == "SWAPPED" else (0, 1, 3)[labelled.LABELS[row["label"]]]
 
 
 def fit(data: list[tuple], *, with_state: bool) -> tuple[dict, np.ndarray]:
@@ -78,10 +102,16 @@ def fit(data: list[tuple], *, with_state: bool) -> tuple[dict, np.ndarray]:
     scale = scale / (inputs.std(axis=0) + 1e-6)
     scaled, truth = (inputs - inputs.mean(axis=0)) * scale, np.array([reading(r) for r, _ in data])
 
-    def fitted(rows: np.ndarray) -> LogisticRegression:
-        return LogisticRegression(C=STRENGTH, max_iter=5_000).fit(scaled[rows], truth[rows])
+    # The two sets count equally, and a swap like a claim of the smaller one.
+    sizes = Counter(row["id"][:3] for row, _ in data)
+    sizes["sw-"] = sizes["sf-"]
+    weights = np.array([max(sizes.values()) / sizes[row["id"][:3]] for row, _ in data])
 
-    chances = np.zeros((len(data), len(CHANCES)))
+    def fitted(rows: np.ndarray) -> LogisticRegression:
+        model = LogisticRegression(C=STRENGTH, max_iter=5_000)
+        return model.fit(scaled[rows], truth[rows], sample_weight=weights[rows])
+
+    chances = np.zeros((len(data), len(CHANCES) + 1))
     for train, test in GroupKFold(5).split(scaled, truth, [r["source_ids"][0] for r, _ in data]):
         chances[test] = fitted(train).predict_proba(scaled[test])
     model = fitted(np.arange(len(data)))
@@ -91,7 +121,7 @@ def fit(data: list[tuple], *, with_state: bool) -> tuple[dict, np.ndarray]:
         "coefficients": coefficients.round(5).tolist(),
         "intercepts": intercepts.round(5).tolist(),
     }
-    return {"signals": names, **rounded}, chances
+    return {"signals": names, **rounded}, np.c_[chances[:, :3], chances[:, 3:].sum(axis=1)]
 
 
 def figures(data: list[tuple], chances: np.ndarray, weights: tuple) -> list[float]:
@@ -99,7 +129,7 @@ def figures(data: list[tuple], chances: np.ndarray, weights: tuple) -> list[floa
     found = []
     for name, labels in labelled.LABEL_OF_READING.items():
         rows = np.array([row["id"].startswith(labelled.PREFIXES[name]) for row, _ in data])
-        truth = np.array([labelled.LABELS[row["label"]] for row, _ in data])[rows]
+        truth = np.array([labelled.LABELS.get(row["label"]) for row, _ in data])[rows].astype(int)
         said = [labels[verdicts.reading(row, weights)] for row in chances[rows].tolist()]
         found += [
             f1_score(truth, said, average="macro"),
@@ -122,7 +152,10 @@ def main() -> None:
         models, data = Remembering(names, arguments.keep or Path(scratch)), []
         for name in labelled.SETS:
             claims = labelled.rows(f"{name}_train")[:: arguments.every]
-            data += gathered(Path(scratch, name), name, claims, models)
+            labelled.project(Path(scratch, name), name, claims)
+            data += gathered(Path(scratch, name), claims, models)
+        claims = swapped(Path(scratch, "swapped"), arguments.every)
+        data += gathered(Path(scratch, "swapped"), claims, models)
     is_trial = arguments.nli or arguments.every > 1
     papers.heading(
         "cross-validated", "SciFact macro-F1", "AUC", "Citation-Integrity macro-F1", "AUC"
@@ -135,13 +168,17 @@ def main() -> None:
         papers.row(name, *(f"{value:.3f}" for value in figures(data, chances, weights)))
     if not is_trial:
         accurate = chances[[row["label"] == "ACCURATE" for row, _ in data]]
-        limits = {
-            "supported": np.quantile(accurate[:, 0], FALSE_ALARMS["supported"]).round(3),
-            "contradicted": CONTRADICTED,
-            "not_addressed": np.quantile(accurate[:, 3], 1 - FALSE_ALARMS["not_addressed"]).round(
-                3
-            ),
-        }
+        low = np.quantile(accurate[:, 0], FALSE_ALARMS["supported"]).round(3)
+        high = np.quantile(accurate[:, 3], 1 - FALSE_ALARMS["not_addressed"]).round(3)
+        limits = {"supported": low, "contradicted": LEAST, "not_addressed": max(LEAST, high)}
+        for label in ("ACCURATE", "SUPPORT", "SWAPPED"):
+            rows = chances[[row["label"] == label for row, _ in data]]
+            flagged = (
+                (rows[:, 0] <= low)
+                | (rows[:, 1] >= LEAST)
+                | (rows[:, 3] >= limits["not_addressed"])
+            )
+            print(f"Findings on {label}: {flagged.mean():.1%}")
         result = {"id": fingerprint(json.dumps(result).encode())[:12], **result}
         result |= {"weights": dict(zip(CHANCES, weights, strict=True)), "limits": limits}
         lines = (f"{json.dumps(name)}: {json.dumps(value)}" for name, value in result.items())

@@ -11,6 +11,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import exploring
 import labelled
 import pan
 import papers
@@ -171,7 +172,18 @@ def speed(work: Path) -> None:
     papers.row("ratio (target 3)", f"{theirs / ours:.2f}", "", "")
 
 
-PARTS = {f.__name__: f for f in (labelled_sets, real_papers, between_papers, paraphrase, speed)}
+PARTS = {
+    f.__name__: f
+    for f in (
+        labelled_sets,
+        real_papers,
+        between_papers,
+        paraphrase,
+        speed,
+        exploring.topics,
+        exploring.search,
+    )
+}
 
 
 def main() -> int:

@@ -53,6 +53,10 @@ def project(folder: Path, name: str, claims: list[dict], *, titles: bool = True)
     wanted = {row["source_ids"][0] for row in claims}
     sources = [source for source in rows(f"{name}_sources") if source["id"] in wanted]
     library(folder, sources if titles else [source | {"title": ""} for source in sources])
+    draft(folder, claims)
+
+
+def draft(folder: Path, claims: list[dict]) -> None:
     (folder / "draft.md").write_text(_HEAD + "\n\n".join(map(cited, claims)) + "\n")
 
 

@@ -165,7 +165,37 @@ def review(work: Path) -> list[bool]:
     return [race(label, 60, (command, folder), (BARE, folder), 11, edit)]
 
 
-BENCHMARKS = {f.__name__: f for f in (gate, sync, check, baseline, verbatim, review)}
+def lsp(work: Path) -> list[bool]:
+    """From sending an edit to having its diagnostics."""
+    import asyncio
+
+    import editor
+
+    async def typing(path: Path) -> tuple[float, float]:
+        ours, fresh = [], []
+        async with editor.opened(path) as client:
+            await client.diagnostics()
+            prose = [n for n, line in enumerate(path.read_text().split("\n")) if len(line) > 60]
+            for line in prose[:: len(prose) // 21]:
+                start = time.perf_counter()
+                await client.insert(line, 0, "word ")
+                ours.append(time.perf_counter() - start)
+                fresh.append(timed(chitlint("check"), path.parent)[0])
+        return statistics.median(ours), statistics.median(fresh)
+
+    folder, results = work / "100", []
+    generated.library(folder, 100)
+    for kind, name in DRAFTS.items():
+        repository(folder, name, generated.draft(15_000, 100, 100, latex=kind == "LaTeX"))
+        ours, fresh = asyncio.run(typing(folder / name))
+        results.append(ours <= fresh / 5)
+        label = f"diagnostics after an edit, 15,000 words of {kind} / fresh check"
+        times = (f"{seconds * 1000:,.0f} ms" for seconds in (ours, fresh))
+        papers.row(label, *times, f"{ours / fresh:.2f}", "0.2" + " MISSED" * (not results[-1]), "")
+    return results
+
+
+BENCHMARKS = {f.__name__: f for f in (gate, sync, check, baseline, verbatim, review, lsp)}
 
 
 def main() -> int:

@@ -62,6 +62,7 @@ def test_a_source_is_cut_into_sentences_of_prose():
     text = (
         "Heat in the small pools\nAs Roe et al. (2020) saw in Fig. 2, the peak was 3.5 degrees lower under\n"
         "the shade.12 Large pools hardly changed at all.\n\n1.2 3.4 5.6 7.8 9.0 pool one two three 4.4 5.5 6.6"
+        "\n\nRoe, J. & Doe, A. Heat in the invented pools of the north."
     )
     found = [" ".join(text[a:b].split()) for a, b in units.sentences(text, paged=False)]
     assert found == [

@@ -29,6 +29,7 @@ class Config:
         self.own_work: list[str] = values.get("own-work", [])
         self.public_excerpts: bool = values.get("public-excerpts", True)
         self.sync_budget: float = values.get("sync-budget", 5.0)
+        self.topics: list[str] = values.get("topics", [])
         self.models: dict[str, str] = {**DEFAULTS, **values.get("models", {})}
 
 

@@ -78,6 +78,7 @@ KEYS: dict[str, Callable[[Any], Any]] = {
     "own-work": _strings,
     "sync-budget": _seconds,
     "public-excerpts": _boolean,
+    "topics": _strings,
     "models": _models,
 }
 

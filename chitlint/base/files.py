@@ -50,6 +50,8 @@ class Files:
         #: Whether drafts are untrusted, and so may read nothing outside the work tree.
         self.confined = confined
         self.in_git = os.path.exists(os.path.join(root, ".git"))
+        #: The text of files that an editor holds, which stands for what is on disk.
+        self.unsaved: dict[str, str] = {}
         self._tracked: list[str] | None = None
         self._walks: dict[str, list[str]] = {}
 
@@ -70,6 +72,8 @@ class Files:
         return self.relative(name) if os.path.isabs(name) else join(folder, name)
 
     def is_file(self, path: str) -> bool:
+        if path in self.unsaved:
+            return True
         place = self.absolute(path)
         if self.confined:
             parts = os.path.relpath(os.path.realpath(place), os.path.realpath(self.root)).split(
@@ -97,6 +101,8 @@ class Files:
         return self.absolute(path)
 
     def read(self, path: str) -> bytes:
+        if path in self.unsaved:
+            return self.unsaved[path].encode(errors="replace")
         if not self.is_file(path):
             raise Problem(path, "there is no such file", "Restore it, or correct its name.")
         try:

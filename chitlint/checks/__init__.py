@@ -29,6 +29,7 @@ REGISTRY = {
     "coverage": "What in the library was overlooked?",
     "union": "Is every chapter in the finished book?",
     "figure": "Is each TikZ figure laid out properly?",
+    "style": "What does Vale object to?",
     "agenda": "What should be fixed first?",
 }
 #: What ``chitlint check``, ``chitlint init`` and the action run unless told otherwise.

@@ -18,7 +18,7 @@ from chitlint.base.findings import (
 )
 from chitlint.base.patterns import lazy
 from chitlint.checks import Check, Context
-from chitlint.corpus import causes, retrieval
+from chitlint.corpus import causes, retrieval, topics
 from chitlint.corpus.retrieval import Found
 from chitlint.manuscript.sections import sections
 from chitlint.matching import language
@@ -37,6 +37,13 @@ NOT_SURFACED = Rule(
     "The draft cites a source that none of its queries brings up.",
     "Check that it belongs, or add the query that it answers to the dossier.",
     example="A survey of tide pools cites a statistics handbook.",
+)
+UNTOUCHED = Rule(
+    "untouched-topic",
+    NOTE,
+    "The draft cites no source of one of the library's topics.",
+    "Leave it, if it is out of scope. `chitlint topics` lists its sources.",
+    example="The library has six papers on seaweed, and the draft cites none.",
 )
 #: So many sources are listed for a query; an uncited one among the first few is a finding.
 _SURFACED, _BEST, _NEAR_THE_BEST = 8, 3, 0.8
@@ -76,6 +83,7 @@ def run(context: Context) -> Result:
     result.not_checked += map(NotChecked.of, dossier.of(context.project, document).scope_problems)
     queries = list({query.text: query for query in reversed(_queries(context))}.values())[::-1]
     sources = context.shelf.best(library)
+    result.notes += _untouched(context)
     if not queries or not sources:
         reason = (
             "there is nothing to search for, as no heading names a subject. Give --query, or list "
@@ -116,6 +124,18 @@ def run(context: Context) -> Result:
     return result
 
 
+def _untouched(context: Context) -> list[Finding]:
+    document, library = context.document, context.library
+    cited = {library.resolve(item.key) for item in document.whole.citations}
+    found = topics.stored(context.shelf, library.entries.values())
+    labels = [topic.label for topic in found if topic.keys and cited.isdisjoint(topic.keys)]
+    message = f"the draft never touches {listed([f'“{label}”' for label in labels])}"
+    place = document.files[document.path].place(0, 0)
+    return [Finding(UNTOUCHED, place, message, text=message, details={"topics": labels})] * bool(
+        labels
+    )
+
+
 def _overlooked(query: _Query, item: Found, position: int) -> Finding:
     name = item.source.name
     message = f"{name} is hit {position + 1} for “{query.text}”, and is never cited"
@@ -142,4 +162,4 @@ def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
     return dict(counts), text
 
 
-CHECK = Check([OVERLOOKED], run, summarise, notes=[NOT_SURFACED], stage="meaning")
+CHECK = Check([OVERLOOKED], run, summarise, notes=[NOT_SURFACED, UNTOUCHED], stage="meaning")

@@ -11,6 +11,8 @@ from chitlint.cli import (
     corpus,
     diff,
     doctor,
+    drafting,
+    editors,
     enrich,
     evidence,
     figures,
@@ -19,6 +21,7 @@ from chitlint.cli import (
     rules,
     search,
     sync,
+    topics,
 )
 
 
@@ -33,6 +36,12 @@ _OTHERS = (
     corpus.corpus,
     diff.diff,
     doctor.doctor,
+    drafting.guide,
+    drafting.new,
+    drafting.references,
+    drafting.render,
+    editors.after_write,
+    editors.lsp,
     enrich.enrich,
     evidence.evidence,
     figures.figures,
@@ -42,6 +51,8 @@ _OTHERS = (
     rules.rules,
     search.search,
     sync.sync,
+    topics.discover,
+    topics.topics,
 )
 for _command in (*checks.COMMANDS, *_OTHERS):
     chitlint.add_command(_command)

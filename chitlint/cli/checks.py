@@ -114,6 +114,11 @@ def _command(name: str, names: tuple[str, ...], summary: str) -> click.Command:
             metavar="REF|FILE.json",
             help="Tell new findings from those at the merge base with REF, or in a saved report.",
         ),
+        click.Option(
+            ["--stdin-filename"],
+            metavar="PATH",
+            help="Check standard input as if it were this file.",
+        ),
         FORMAT,
         OUTPUT,
         click.Option(["--no-excerpts"], is_flag=True, help="Leave the sources' words out."),

@@ -23,6 +23,11 @@ if TYPE_CHECKING:
     from chitlint.run.maintenance import Inventory
 
 _MOST_LISTED = 10
+_OPTIONAL = {
+    "pandoc": "`render` and `references` need it",
+    "pdflatex": "`figure` and `render --to pdf` need TeX Live",
+    "vale": "`style` needs it, from conda-forge or Homebrew",
+}
 
 
 def _line(is_well: bool | None, subject: str, text: str) -> None:
@@ -46,10 +51,9 @@ def doctor() -> int:
             _line(False, "configuration", f"the folder {folder} under `sources` does not exist.")
     _hooks(project.files)
     code = with_inventory(project, _contents)
-    has_tex = bool(shutil.which("pdflatex"))
-    _line(
-        has_tex or None, "TeX", "found" if has_tex else "not found. Only `chitlint figure` needs it"
-    )
+    for program, use in _OPTIONAL.items():
+        is_here = bool(shutil.which(program))
+        _line(is_here or None, program, "found" if is_here else f"not found; {use}")
     _enrichment(project)
     return code
 

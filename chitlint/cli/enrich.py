@@ -31,7 +31,7 @@ def _parsed(parse: str) -> Any:
     default="",
     callback=_parsed("parse_stages"),
     metavar="NAME,...",
-    help="Of docling, embed and support. [default: all]",
+    help="Of docling, embed, support, keywords and topics. [default: all]",
 )
 @click.option(
     "--for-draft", multiple=True, metavar="PATH", help="Keep to what this draft cites. Repeatable."
@@ -53,7 +53,7 @@ def _parsed(parse: str) -> Any:
 @bib_option
 @format_option
 def enrich(for_draft: tuple[str, ...], bib: tuple[str, ...], format: str, **options: Any) -> int:
-    """Read the sources with Docling, embed them, and judge each citation's support.
+    """Read the sources with Docling, embed them, judge each citation, and find topics.
 
     Exits 0 unless a stage ends in an error, which gives 1.
     """

@@ -27,6 +27,8 @@ def parse(arguments: list[str], *, hook: bool) -> Options | None:
             options.format = value
         elif flag == "--baseline":
             options.baseline = value
+        elif flag == "--stdin-filename":
+            options.stdin_filename = value
         elif flag == "--output":
             options.output = value
         else:

@@ -21,6 +21,8 @@ ECHOES = "echoes"
 LIKENESS = "likeness"
 #: Whether a source supports a claim.
 VERDICT = "verdict"
+#: A source's key phrases, and the library's topics.
+KEYWORDS, TOPICS = "keywords", "topics"
 
 #: The form of each kind's JSON: a type, a list of one form, a tuple of several, or a mapping, in
 #: which the key ``str`` stands for any.
@@ -34,6 +36,21 @@ _FORMS: dict[str, Any] = {
         "sources": [str],
         "hits": {str: {str: [(int, int, int, float, float)]}},
     },
+    KEYWORDS: [str],
+    TOPICS: {
+        "made_from": str,
+        "sources": [str],
+        "topics": [
+            {
+                "label": str,
+                "seeded": bool,
+                "phrases": [str],
+                "sources": [int],
+                "place": (float, float),
+                "near": [int],
+            }
+        ],
+    },
     LIKENESS: float,
     VERDICT: {
         "top_k": int,
@@ -42,7 +59,7 @@ _FORMS: dict[str, Any] = {
         "passages": [{"text": str, "pages": [int]}],
     },
 }
-_STAGES = {PASSAGES: "docling", VECTORS: "embed", VERDICT: "support"}
+_STAGES = {PASSAGES: "docling", VECTORS: "embed", VERDICT: "support", KEYWORDS: "keywords"}
 
 
 class Record(NamedTuple):

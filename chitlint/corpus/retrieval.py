@@ -36,10 +36,17 @@ class Found(NamedTuple):
     #: How much of the query, by weight, the passage and the sentences beside it have.
     share: float
     cosine: float | None
+    #: The next best passages.
+    more: list[Evidence]
 
 
 def search(
-    shelf: Shelf, sources: list[Source], query: str, most: int, by_meaning: ByMeaning | None = None
+    shelf: Shelf,
+    sources: list[Source],
+    query: str,
+    most: int,
+    by_meaning: ByMeaning | None = None,
+    passages: int = 1,
 ) -> list[Found]:
     """The best sources, each with its best passage."""
     ranked = terms.rank({source: shelf.terms(source) for source in sources}, query)
@@ -56,7 +63,9 @@ def search(
         if len(best) < most:
             best.setdefault(source.name, source)
     weights = ranked[0].weights if ranked else {}
-    return [_found(shelf, s, query, scores[s], weights, near.get(s)) for s in best.values()]
+    return [
+        _found(shelf, s, query, scores[s], weights, near.get(s), passages) for s in best.values()
+    ]
 
 
 def _found(
@@ -66,14 +75,18 @@ def _found(
     score: float,
     weights: Mapping[str, float],
     near: Near | None,
+    passages: int,
 ) -> Found:
     index = shelf.terms(source)
     scores = index.scores(query, weights)
     by_words = sorted(scores, key=lambda at: (-scores[at], at))[:20]
-    sentence = ranking.fuse(by_words, [near.sentence] if near else [])[0]
+    sentence, *others = ranking.fuse(by_words, [near.sentence] if near else [])[:passages]
     around = range(sentence - 1, sentence + 2)
     wanted = {term: weights[term] for term in index.of(query)} if weights else {}
     held = sum(w for term, w in wanted.items() if not index.holding(term).keys().isdisjoint(around))
     share = held / sum(wanted.values()) if wanted else 0.0
     evidence = source.evidence(*index.span(sentence))
-    return Found(source, round(score, 3), evidence, share, round(near.cosine, 2) if near else None)
+    cosine, more = round(near.cosine, 2) if near else None, map(index.span, others)
+    return Found(
+        source, round(score, 3), evidence, share, cosine, [source.evidence(*m) for m in more]
+    )

@@ -41,12 +41,19 @@ _LINK = dict.fromkeys(Link._fields, str)
 _ENRICHMENT = dict.fromkeys(enrichment.Record._fields, str)
 
 
-def export(store: Store, only: set[str], *, enriched: bool) -> tuple[bytes, int]:
+def export(
+    store: Store, only: set[str], *, enriched: bool, shard: tuple[int, int]
+) -> tuple[bytes, int]:
     """The file's bytes and how many sources it holds: those with a hash in *only*."""
     rows = [t for t in store.readings() if not t.cause and t.hash in only]
+    rows = [text for text in rows if enrichment.in_shard(text.hash, shard)]
     rows = [text for text in rows if enriched or text.reader != DOCLING]
     hashes = {text.hash for text in rows}
     extras = store.enrichment.names({"", *hashes}) if enriched else []
+    # Topics hold phrases from all their sources. The first shard makes them.
+    topics = store.enrichment.load(enrichment.TOPICS, "")
+    if topics and (shard[0] != 1 or not only.issuperset(topics["sources"])):
+        extras = [name for name in extras if name[0] != enrichment.TOPICS]
     is_plain = not extras and all(text.reader != DOCLING for text in rows)
     links = (link._replace(path=shown(link.path)) for link in store.links() if link.hash in hashes)
     buffer = io.BytesIO()

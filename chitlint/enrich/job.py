@@ -72,6 +72,8 @@ class Job:
         self.device = device
         self.shard = shard
         self.top_k = top_k
+        #: Whether *entries* are only those that some drafts cite.
+        self.is_narrowed = False
         self.deadline = math.inf
 
     @cached_property

@@ -107,7 +107,9 @@ def chances(item: Gathered) -> list[float]:
     fit = verdicts.calibration()["with_state" if len(item.state) else "without_state"]
     values = np.array([*(item.signals[name] for name in fit["signals"]), *item.state])
     logits = np.array(fit["coefficients"]) @ values + fit["intercepts"]
-    return [round(float(chance), 3) for chance in np.exp(logits - np.logaddexp.reduce(logits))]
+    found = np.exp(logits - np.logaddexp.reduce(logits))
+    # The fifth class is a source on another subject altogether.
+    return [round(float(chance), 3) for chance in (*found[:3], found[3:].sum())]
 
 
 def verdict(item: Gathered) -> dict[str, Any]:

@@ -56,9 +56,13 @@ class Bibliography:
         lines = self._data.splitlines()[number - 1 : number] if self.digest else []
         return lines[0].decode(errors="replace").lstrip("\ufeff") if lines else ""
 
+    @property
+    def text(self) -> str:
+        return decode(self._data, self.path, "cp1252")
+
     def _parse(self) -> Parsed:
         if self._parsed is None:
-            text = decode(self._data, self.path, "cp1252")
+            text = self.text
             if text.startswith("version https://git-lfs"):
                 raise Problem(self.path, "it is a Git LFS pointer", "Run `git lfs pull`.", 1)
             if suffix(self.path) in (".json", ".yaml", ".yml"):

@@ -123,6 +123,7 @@ def _add_entry(
             _families(fields.get("author") or fields.get("editor", "")),
             fields.get("pages", ""),
             attachments.recorded(fields),
+            fields.get("year") or fields.get("date", ""),
         )
     )
 

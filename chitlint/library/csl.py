@@ -54,4 +54,4 @@ def entry(item: dict[str, Any], path: str, line: int) -> Entry:
     title = re.sub(r"</?[a-z]+[^<>]*>", "", str(item.get("title") or ""))
     doi = clean_doi(str(item.get("DOI") or item.get("doi") or item.get("URL") or ""))
     key, pages = str(item.get("id")), str(item.get("page") or "")
-    return Entry(path, key, line, title, doi, authors, pages, [])
+    return Entry(path, key, line, title, doi, authors, pages, [], str(item.get("issued") or ""))

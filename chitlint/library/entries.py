@@ -13,7 +13,7 @@ DOI = r"10\.\d{4,9}/\S+"
 
 
 class Entry:
-    __slots__ = ("path", "key", "line", "title", "doi", "authors", "pages", "attachments")
+    __slots__ = ("path", "key", "line", "title", "doi", "authors", "pages", "attachments", "year")
 
     def __init__(
         self,
@@ -25,6 +25,7 @@ class Entry:
         authors: list[str],
         pages: str,
         attachments: list[str],
+        date: str,
     ) -> None:
         #: The bibliography that holds it.
         self.path = path
@@ -37,6 +38,12 @@ class Entry:
         self.pages = pages
         #: Every plausible reading of the paths that it records, as written.
         self.attachments = attachments
+        #: Four digits, or "".
+        self.year = (
+            date
+            if len(date) == 4 and date.isdecimal()
+            else "".join(re.findall("[0-9]{4}", date)[:1])
+        )
 
     def row(self) -> list[Any]:
         """The constructor's arguments after *path*, for the cache."""

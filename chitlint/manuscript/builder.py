@@ -62,6 +62,7 @@ def open_file(
     """Add a file to *document*, or record why it cannot be read."""
     if path not in document.files:
         try:
+            encoding = None if path in files.unsaved else encoding
             document.files[path] = TextFile(path, decode(files.read(path), path, encoding))
         except Problem as problem:
             document.files[path] = TextFile(path, "")

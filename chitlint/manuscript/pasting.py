@@ -32,10 +32,14 @@ def citation(document: Document | None, key: str, pages: Sequence[str]) -> str:
     return f"[@{name}, {locator}]" if locator else f"[@{name}]"
 
 
+def escaped(path: str, words: str) -> str:
+    """*words* as they must be written in that file in order to be shown as they are."""
+    if format_of(path) == "latex":
+        return words.translate(str.maketrans(_TEX))
+    return re.sub(r"[\\`*_<$@^~\[\]]", r"\\\g<0>", words)
+
+
 def quotation(document: Document | None, words: str, key: str, pages: Sequence[str]) -> str:
-    words = words.rstrip(" .,;")
-    if document and format_of(document.path) == "latex":
-        quoted = "``" + words.translate(str.maketrans(_TEX)) + "''"
-    else:
-        quoted = "“" + re.sub(r"[\\`*_<$@^~\[\]]", r"\\\g<0>", words) + "”"
-    return f"{quoted} {citation(document, key, pages)}"
+    path = document.path if document else ""
+    marks = "``{}''" if format_of(path) == "latex" else "“{}”"
+    return f"{marks.format(escaped(path, words.rstrip(' .,;')))} {citation(document, key, pages)}"

@@ -19,6 +19,11 @@ _ABBREVIATION = lazy(
 _BLANK_LINE = lazy(r"\n\s*\n")
 _HEADING = lazy(r"([^\n]{2,90}[^\n.,;:\s-]) *\n\s*(?=([A-Z][^\n]*))")
 _WORD = lazy(r"[^\W\d_]{2,}")
+#: What only a reference list has. Parts of one can lie outside the span that was found for it.
+_REFERENCE = lazy(
+    r"[a-z], [A-Z]\.(?: ?[A-Z]\.)*(?:,| &| and) [A-Z][\w-]+, [A-Z]\.|\d[–-]\d+ \((?:19|20)\d\d\)|"
+    r"\b(?:19|20)\d\d; ?\d+(?: ?\(\d+\))?: ?e?\d|(?:[A-Z][a-z]+ [A-Z]{1,2}, ){3}"
+)
 _LONGEST = 700  # characters
 _FEWEST_WORDS = 4
 
@@ -60,4 +65,5 @@ def _is_prose(text: str) -> bool:
     words = _WORD.findall(text)
     letters = sum(map(len, words))
     is_long_enough = len(words) >= _FEWEST_WORDS or (letters > 12 and max(text) > "\u2e80")
-    return is_long_enough and 2 * letters > len("".join(text.split()))
+    is_wordy = 2 * letters > len("".join(text.split()))
+    return is_long_enough and is_wordy and not _REFERENCE.search(text)

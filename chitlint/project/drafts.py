@@ -98,7 +98,8 @@ class _Finder:
             return [path for path in self.files.walk() if matches(path, configured)]
         if self.files.in_git or self.files.revision:
             return self.files.tracked()
-        return self.files.walk(self.files.relative(os.getcwd()))
+        here = self.files.relative(os.getcwd())
+        return self.files.walk("" if here.partition("/")[0] == ".." else here)
 
     def _may_be_draft(self, path: str) -> bool:
         """What can be told from the path alone."""

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from chitlint.manuscript.document import Declaration, Document
 
 
-def find_root(paths: Sequence[str] = ()) -> str:
+def find_root(paths: Sequence[str] = (), cwd: str = "") -> str:
     """The Git work tree, else the nearest configured folder, else the working folder.
 
     A path outside that project starts the search afresh.
@@ -25,7 +25,7 @@ def find_root(paths: Sequence[str] = ()) -> str:
     def above(start: str) -> str:
         return git.find_root(start) or git.find_upwards(start, config.NAME) or start
 
-    root = above(os.getcwd())
+    root = above(cwd or os.getcwd())
     first = os.path.abspath(paths[0]) if paths else root
     if not (first + os.sep).startswith(root.rstrip(os.sep) + os.sep) and os.path.exists(first):
         return above(first if os.path.isdir(first) else os.path.dirname(first))

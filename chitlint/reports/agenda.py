@@ -15,7 +15,7 @@ TITLES = {MECHANICAL: "With a mechanical fix", JUDGEMENT: "For your judgement"}
 #: The order of work: what a reader could hold against the author, then what would only puzzle
 #: them. A check that is not named here comes last.
 _ORDER = ("gate", "quotation", "digest", "verbatim", "support", "provenance", "union", "uncited",
-          "figure", "synthesis", "coverage", "agenda")  # fmt: skip
+          "figure", "synthesis", "coverage", "agenda", "style")  # fmt: skip
 _MECHANICAL = ("gate", "agenda", "union", "style")
 #: These judge a sentence's tie to its source, so two of them on one sentence are one thing to mend.
 _ON_A_SENTENCE = ("quotation", "digest", "verbatim", "support", "provenance", "uncited")

@@ -3,47 +3,29 @@
 from __future__ import annotations
 
 import base64
-import hashlib
-import html
-from importlib import resources
 from itertools import groupby, pairwise
 
 from chitlint.base.findings import PERSISTING, Finding
 from chitlint.reports import agenda, grid
 from chitlint.reports.model import Report, Section
-from chitlint.reports.plain import shorten, similarity, visible
+from chitlint.reports.page import page
+from chitlint.reports.page import text as _text
+from chitlint.reports.plain import shorten, similarity
 
 #: A finding with its check's name and its number on the page.
 Item = tuple[Finding, str, int]
 
 
-def _text(text: str) -> str:
-    return html.escape(visible(text)).replace("##[", "#&#35;[").replace("::", ":&#58;")
-
-
-def _asset(name: str) -> tuple[str, str]:
-    """A file's text, and the hash by which the page's security policy allows it."""
-    text = resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
-    return text, base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
-
-
 def render(report: Report) -> str:
-    (style, style_hash), (script, script_hash) = _asset("page.css"), _asset("page.js")
-    policy = "default-src 'none'; img-src data:; "
-    policy += f"style-src 'sha256-{style_hash}'; script-src 'sha256-{script_hash}'"
     found = [(f, s.name) for s in report.sections for f in (*s.findings, *s.notes)]
     found.sort(key=lambda pair: (pair[0].place.path, pair[0].place.line, pair[0].place.column))
     items = [(finding, check, number) for number, (finding, check) in enumerate(found, 1)]
     by_path = {path: list(group) for path, group in groupby(items, lambda item: item[0].place.path)}
     parts = [
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>chitlint report</title>\n<style>{style}</style>",
         "<header>\n<h1>chitlint report</h1>",
         f'<p class="quiet">{report.notice}</p>',
         _agenda(report, items),
-        *(grid.draw(table, _text) for section in report.sections for table in section.grids),
+        *(grid.draw(table) for section in report.sections for table in section.grids),
         f'<ul class="checks">{"".join(map(_headline, report.sections))}</ul>',
         *(f"<p>Note: {_text(remark)}</p>" for remark in report.remarks),
         *(_shares(section) for section in report.sections),
@@ -53,9 +35,9 @@ def render(report: Report) -> str:
         *(_file(path, report, by_path.get(path, [])) for path in sorted({*report.texts, *by_path})),
         *map(_appendix, report.sections),
         *map(_ratings, report.sections),
-        f"</main>\n<script>{script}</script>\n</html>\n",
+        "</main>",
     ]
-    return "\n".join(filter(None, parts))
+    return page("chitlint report", parts, "page.js")
 
 
 def _agenda(report: Report, items: list[Item]) -> str:

@@ -47,7 +47,7 @@ def render(report: Report, colour: bool = False) -> str:
     elif any(s.ratings for s in report.sections) and not report.lists_all:
         writer.lines.append("`--all` lists every item, findings or not.")
     if any(len(s.shown()) < len(s.findings) + len(s.notes) for s in report.sections):
-        hint = "`chitlint check` or `pre-commit run --all-files` lists them"
+        hint = "a run with no baseline, or `pre-commit run --all-files`, lists them"
         writer.lines.append(f"Persisting findings are not shown; {hint}.")
     return defuse("\n".join(writer.lines)) + "\n"
 

@@ -24,10 +24,17 @@ _FILED = {"sarif": "sarif", "json": "json", "markdown": "md"}
 
 def execute(options: Options) -> int:
     """Run the checks, deliver the reports, and give the exit code."""
+    name = options.stdin_filename
+    options.paths += (name,) if name else ()
     files = Files(find_root(options.paths))
+    if name:
+        from chitlint.base.decoding import decode
+
+        files.unsaved[files.relative(name)] = decode(sys.stdin.buffer.read(), name, "cp1252")
     report = engine.run(files, options)
     try:
-        file_copies(report, files.root)
+        if not name:  # what is filed is about the files as they are saved
+            file_copies(report, files.root)
     except OSError as error:
         report.remarks.append(f"no reports were filed under {state.FOLDER}/ ({describe(error)})")
     if options.no_excerpts or (options.format in reports.PUBLIC and not report.public_excerpts):

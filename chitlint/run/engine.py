@@ -30,7 +30,11 @@ def run(files: Files, options: Options) -> Report:
     def attempt() -> Report:
         project = Project(files, [files.relative(path) for path in options.bib])
         paths = [files.relative(path) for path in options.paths]
-        return Run(project, options, paths, _names(options)).report()
+        whole = Run(project, options, paths, _names(options))
+        try:
+            return whole.report()
+        finally:
+            whole.close()
 
     try:
         report, remarks = crash.surviving_damage(files.root, attempt)
@@ -73,6 +77,7 @@ class Run:
         paths: list[str],
         names: Sequence[str],
         beside: Run | None = None,
+        shelf: Shelf | None = None,
     ) -> None:
         self.project = project
         self.options = options
@@ -88,12 +93,19 @@ class Run:
             checks.Context(project, document, project.library(document), options.own)
             for document in self.selection.documents
         ]
-        self._shelf: Shelf | Problem | None = None
+        self._shelf: Shelf | Problem | None = shelf
+
+    def close(self) -> None:
+        if self._shelf and not isinstance(self._shelf, Problem):
+            self._shelf.store.close()
 
     def report(self) -> Report:
         documents = self.selection.documents
         if passed_over := self.selection.passed_over:
             self.remarks.append(f"not drafts, so not checked: {', '.join(passed_over)}")
+        if "agenda" in self._checks and "digest" not in (*self._checks, *self.options.skip):
+            digests = [c.document.path for c in self.contexts if checks.load("digest").applies(c)]
+            self.remarks += [f"{path} is a digest: `chitlint review` checks it" for path in digests]
         self._open_baseline()
         sections = [section(name, self.results(name)) for name in self._checks]
         report = Report(sections, [document.path for document in documents], self.remarks)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from chitlint.run.engine import Run
 
 #: In the order in which they run. Each is ``chitlint.enrich.<name>_stage``.
-STAGES = ("docling", "embed", "support")
+STAGES = ("docling", "embed", "support", "keywords", "topics")
 
 
 class Request(NamedTuple):
@@ -100,7 +100,9 @@ def _job(project: Project, request: Request) -> Job:
     for context in contexts:
         context.shelf = inventory.shelf
     options = {name: getattr(request, name) for name in ("device", "shard", "top_k")}
-    return Job(inventory.shelf, entries, contexts, **options)
+    job = Job(inventory.shelf, entries, contexts, **options)
+    job.is_narrowed = bool(request.drafts)
+    return job
 
 
 def _attempt(job: Job, name: str) -> Outcome:

@@ -10,7 +10,6 @@ from chitlint.base import state
 from chitlint.base.errors import Problem
 from chitlint.base.files import suffix
 from chitlint.corpus import causes, identifying, transfer
-from chitlint.corpus.enrichment import in_shard
 from chitlint.corpus.ingest import Progress, no_progress
 from chitlint.corpus.shelf import Shelf
 from chitlint.corpus.source import Source, shown
@@ -77,6 +76,11 @@ class Inventory:
 
     def sources(self) -> list[Source]:
         return [source for entry in self.entries for source in self.shelf.holding(entry).best]
+
+    def cited(self) -> set[str]:
+        """The keys that some draft cites."""
+        libraries = ((document, self.project.library(document)) for document in self.documents)
+        return {library.resolve(c.key) or c.key for d, library in libraries for c in d.citations}
 
     def problems(self) -> list[Problem]:
         """Bibliographies that cannot be read, and broken entries."""
@@ -172,7 +176,7 @@ class Inventory:
             hashes |= self.shelf.ingest.hashes
             public = (p for p in hashes if p in tracked and not os.path.islink(files.absolute(p)))
             chosen &= {hashes[path] for path in public}
-        return transfer.export(store, {h for h in chosen if in_shard(h, shard)}, enriched=enriched)
+        return transfer.export(store, chosen, enriched=enriched, shard=shard)
 
     def status(self) -> list[dict[str, Any]]:
         rows, enriched = [], self.shelf.store.enrichment.stages()

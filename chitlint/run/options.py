@@ -16,6 +16,7 @@ class Options:
         baseline: str | None = None,
         no_excerpts: bool = False,
         hook: bool = False,
+        stdin_filename: str | None = None,
         all: bool = False,
         models: bool = False,
         skip: tuple[str, ...] = (),
@@ -31,6 +32,8 @@ class Options:
         self.no_excerpts = no_excerpts
         #: A hook reads new sources only within the time budget.
         self.hook = hook
+        #: The draft whose text comes on standard input.
+        self.stdin_filename = stdin_filename
         self.all = all
         #: Whether models may be loaded to work out what the corpus lacks.
         self.models = models and not hook

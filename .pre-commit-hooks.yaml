@@ -19,7 +19,7 @@
   description: Show quotations that differ from their source.
   entry: chitlint-quotation
   language: python
-  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|typ|ipynb|bib|json|ya?ml|pdf|txt|html?|xml)$
   pass_filenames: false
   verbose: true
   stages: [pre-commit, manual]
@@ -30,7 +30,7 @@
   description: Show a source's wording that is not marked as a quotation.
   entry: chitlint-verbatim
   language: python
-  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|typ|ipynb|bib|json|ya?ml|pdf|txt|html?|xml)$
   pass_filenames: false
   verbose: true
   stages: [pre-commit, manual]
@@ -41,7 +41,7 @@
   description: Show the text of a digest that is not its sources' words.
   entry: chitlint-digest
   language: python
-  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|typ|ipynb|bib|json|ya?ml|pdf|txt|html?|xml)$
   pass_filenames: false
   verbose: true
   stages: [pre-commit, manual]
@@ -52,7 +52,7 @@
   description: Show the claims that `chitlint enrich` found no support for. It loads no model.
   entry: chitlint-support
   language: python
-  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|typ|ipynb|bib|json|ya?ml|pdf|txt|html?|xml)$
   pass_filenames: false
   verbose: true
   stages: [pre-commit, manual]
@@ -63,7 +63,7 @@
   description: Show cited claims whose wording or numbers are not in the source.
   entry: chitlint-provenance
   language: python
-  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|typ|ipynb|bib|json|ya?ml|pdf|txt|html?|xml)$
   pass_filenames: false
   verbose: true
   stages: [pre-commit, manual]
@@ -74,7 +74,7 @@
   description: Show factual claims that cite nothing.
   entry: chitlint-uncited
   language: python
-  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|typ|ipynb|bib|json|ya?ml|pdf|txt|html?|xml)$
   pass_filenames: false
   verbose: true
   stages: [pre-commit, manual]
@@ -85,7 +85,7 @@
   description: Show paragraphs or sections that lean on a single source.
   entry: chitlint-synthesis
   language: python
-  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|typ|ipynb|bib|json|ya?ml|pdf|txt|html?|xml)$
   pass_filenames: false
   verbose: true
   stages: [pre-commit, manual]
@@ -96,7 +96,7 @@
   description: Show sources in the library that the draft overlooks.
   entry: chitlint-coverage
   language: python
-  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|typ|ipynb|bib|json|ya?ml|pdf|txt|html?|xml)$
   pass_filenames: false
   verbose: true
   stages: [pre-commit, manual]
@@ -107,7 +107,7 @@
   description: Show chapters that the book leaves out.
   entry: chitlint-union
   language: python
-  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|typ|ipynb|bib|json|ya?ml|pdf|txt|html?|xml)$
   pass_filenames: false
   verbose: true
   stages: [pre-commit, manual]
@@ -118,7 +118,7 @@
   description: Show faults in the layout of TikZ figures. It needs TeX.
   entry: chitlint-figure
   language: python
-  files: (?i)\.(tex|ltx|tikz|sty|cls|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  files: (?i)\.(tex|ltx|tikz|sty|cls|rnw|md|markdown|qmd|rmd|typ|ipynb|bib|json|ya?ml|pdf|txt|html?|xml)$
   pass_filenames: false
   verbose: true
   stages: [pre-commit, manual]
@@ -129,7 +129,7 @@
   description: Show every check's findings as one ranked list. It loads no model.
   entry: chitlint-agenda
   language: python
-  files: (?i)\.(tex|ltx|tikz|sty|cls|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  files: (?i)\.(tex|ltx|tikz|sty|cls|rnw|md|markdown|qmd|rmd|typ|ipynb|bib|json|ya?ml|pdf|txt|html?|xml)$
   pass_filenames: false
   verbose: true
   stages: [pre-commit, manual]
@@ -140,7 +140,7 @@
   description: Show Vale's findings on the prose. It needs Vale.
   entry: chitlint-style
   language: python
-  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|bib|json|ya?ml|pdf|txt|html?|xml)$
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|typ|ipynb|bib|json|ya?ml|pdf|txt|html?|xml)$
   pass_filenames: false
   verbose: true
   stages: [pre-commit, manual]

@@ -120,7 +120,7 @@ def between_papers(work: Path) -> None:
 
 def speed(work: Path) -> None:
     """Against one pipeline call for each of the passages that chitlint retrieves for a claim."""
-    import speed as timing
+    import timing
     import transformers
 
     from chitlint.base.files import Files

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import labelled
 import papers
-import speed
+import timing
 
 from chitlint.base.files import Files
 from chitlint.corpus import retrieval
@@ -33,7 +33,7 @@ def topics(work: Path) -> None:
         together = sum(any(pair <= keys for keys in found) for pair in pairs)
         papers.row(label, len(pairs), f"{together / len(pairs):.0%}")
     print(f"\nThe largest topic holds {max(map(len, found)) / len(subjects):.0%}.\n", flush=True)
-    subprocess.run(speed.chitlint("topics"), cwd=folder, check=True)
+    subprocess.run(timing.chitlint("topics"), cwd=folder, check=True)
 
 
 def search(work: Path) -> None:

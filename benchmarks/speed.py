@@ -6,7 +6,6 @@ Run it with the Python of an environment that holds the built wheel.
 from __future__ import annotations
 
 import argparse
-import os
 import shutil
 import statistics
 import subprocess
@@ -18,8 +17,9 @@ from pathlib import Path
 
 import generated
 import papers
+import peer
+from timing import SCRIPTS, chitlint, race, timed
 
-SCRIPTS = Path(sys.executable).parent
 BARE = [sys.executable, "-c", "pass"]
 PDFIUM = """
 import glob, multiprocessing, os, pypdfium2
@@ -28,51 +28,7 @@ def read(path):
 with multiprocessing.get_context("fork").Pool(len(os.sched_getaffinity(0))) as pool:
     pool.map(read, sorted(glob.glob("pdf/*.pdf")), chunksize=1)
 """
-MOST_MEMORY = 300  # megabytes
 DRAFTS = {"LaTeX": "draft.tex", "Markdown": "draft.md"}
-
-
-def timed(command: list[str], folder: Path) -> tuple[float, float]:
-    """Seconds, and peak resident megabytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"{command} exited with {process.returncode}")
-    return seconds, usage.ru_maxrss / 1024
-
-
-def race(
-    label: str,
-    target: float,
-    ours: tuple[list[str], Path],
-    yardstick: tuple[list[str], Path],
-    rounds: int = 21,
-    before: Callable[[], object] = lambda: None,
-) -> bool:
-    """Run the two in turn, and take the median ratio. The first round only warms up."""
-    times, yardsticks = [], []
-    for _ in range(rounds + 1):
-        before()
-        times.append(timed(*ours))
-        yardsticks.append(timed(*yardstick)[0])
-    median = statistics.median(seconds for seconds, _ in times[1:])
-    other = statistics.median(yardsticks[1:])
-    ratio = statistics.median(a / b for (a, _), b in zip(times[1:], yardsticks[1:], strict=True))
-    met = ratio <= target
-    memory = max(megabytes for _, megabytes in times[1:])
-    print(
-        f"| {label} | {median * 1000:,.0f} ms | {other * 1000:,.0f} ms | {ratio:.2f} "
-        f"| {target:g}{'' if met else ' MISSED'} | {memory:.0f} MB |",
-        flush=True,
-    )
-    return met and memory < MOST_MEMORY
-
-
-def chitlint(*arguments: str) -> list[str]:
-    return [str(SCRIPTS / "chitlint"), *arguments]
 
 
 def repository(folder: Path, name: str, text: str) -> Callable[[], object]:
@@ -94,7 +50,7 @@ def gate(work: Path) -> list[bool]:
         edit = repository(folder, name, generated.draft(15_000, 0, 5_000, latex=kind == "LaTeX"))
         label = f"gate, 15,000 words of {kind}, 5,000 entries / bare start"
         results.append(
-            race(label, 4, ([str(SCRIPTS / "chitlint-gate")], folder), (BARE, folder), 41, edit)
+            race(label, 3, ([str(SCRIPTS / "chitlint-gate")], folder), (BARE, folder), 41, edit)
         )
     return results
 
@@ -154,6 +110,34 @@ def verbatim(work: Path) -> list[bool]:
     ]
 
 
+def tenfold(work: Path) -> list[bool]:
+    small, large, long = work / "100", work / "1000", work / "long"
+    for folder, count, words in (
+        (small, 100, 15_000),
+        (large, 1_000, 15_000),
+        (long, 100, 150_000),
+    ):
+        generated.library(folder, count)
+        repository(folder, "draft.tex", generated.draft(words, 100, 100, latex=True))
+
+    def forget() -> None:
+        for folder in (small, large):
+            shutil.rmtree(folder / ".chitlint", ignore_errors=True)
+
+    run, label = chitlint("check"), "from nothing to the first check, 1,000 papers / 100"
+    return [
+        race(
+            "warm check, 150,000 words / 15,000",
+            11,
+            (run, long),
+            (run, small),
+            5,
+            most_memory=1_000,
+        ),
+        race(label, 11, (run, large), (run, small), 1, forget, most_memory=1_000),
+    ]
+
+
 def review(work: Path) -> list[bool]:
     folder = work / "100"
     generated.library(folder, 100)
@@ -195,19 +179,21 @@ def lsp(work: Path) -> list[bool]:
     return results
 
 
-BENCHMARKS = {f.__name__: f for f in (gate, sync, check, baseline, verbatim, review, lsp)}
+BENCHMARKS = {f.__name__: f for f in (gate, sync, check, baseline, verbatim, tenfold, review, lsp)}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
     parser.add_argument("--keep", type=Path, help="keep the generated libraries in this folder")
+    parser.add_argument("--peer", metavar="COMMAND", help="also race this chitragupta")
     arguments = parser.parse_args()
     print("| work / yardstick | time | yardstick | ratio | target | peak memory |")
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         work = arguments.keep or Path(scratch)
         results = [met for name in arguments.names or BENCHMARKS for met in BENCHMARKS[name](work)]
+        results += peer.beside(work, arguments.peer) if arguments.peer else []
     return 0 if all(results) else 1
 
 

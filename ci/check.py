@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from chitlint import reports
-from chitlint.base import git, state
+from chitlint.base import config, git, state
 from chitlint.base.errors import Problem
 from chitlint.base.files import Files
 from chitlint.base.findings import PERSISTING, RESOLVED
+from chitlint.base.revision import Revision
 from chitlint.checks import CORE, REGISTRY
 from chitlint.enrich import job
 from chitlint.project.project import Project, find_root
@@ -68,16 +69,20 @@ def read_event() -> dict[str, Any]:
     return dict(json.loads(Path(path).read_bytes())) if path else {}
 
 
+def base_of(request: dict[str, Any], root: str) -> str:
+    # The event's base commit can be older than the one that GitHub merged this with.
+    parents = (git.run(root, "rev-list", "--parents", "-1", "HEAD") or b"").decode().split()[1:]
+    if len(parents) == 2 and parents[1] == request.get("head", {}).get("sha"):
+        return parents[0]
+    base = request.get("base", {})
+    return str(base.get("sha") or f"origin/{base.get('ref') or os.environ['GITHUB_BASE_REF']}")
+
+
 def chosen_baseline(event: dict[str, Any], root: str) -> str | None:
     if (given := setting("baseline") or "auto") != "auto":
         return None if given == "none" else given
     if request := event.get("pull_request"):
-        # The event's base commit can be older than the one that GitHub merged this with.
-        parents = (git.run(root, "rev-list", "--parents", "-1", "HEAD") or b"").decode().split()[1:]
-        if len(parents) == 2 and parents[1] == request.get("head", {}).get("sha"):
-            return parents[0]
-        base = request.get("base", {})
-        return str(base.get("sha") or f"origin/{base.get('ref') or os.environ['GITHUB_BASE_REF']}")
+        return base_of(request, root)
     before = event.get("before") or event.get("merge_group", {}).get("base_sha") or ""
     return str(before) if before.strip("0") else None
 
@@ -90,6 +95,17 @@ def discard_committed_state(files: Files) -> None:
             shutil.rmtree(folder)
         else:
             folder.unlink(missing_ok=True)
+
+
+def trusted_folders(files: Files) -> list[str]:
+    """The configured source folders. A pull request could add any, so it gets its base's."""
+    event, trusted = read_event(), files
+    try:
+        if "pull_request" in event:
+            trusted = Revision(files, base_of(event["pull_request"], files.root))
+        return [files.absolute(files.locate("", name)) for name in config.load(trusted).sources]
+    except Problem:
+        return []
 
 
 def enrich(files: Files) -> dict[str, object]:
@@ -166,6 +182,7 @@ def main() -> None:
     tracked_only = cache != "all" and read_event().get("repository", {}).get("private") is not True
     texts, enriched = Path(setting("cache_path")), Path(setting("enriched_path"))
     discard_committed_state(files)
+    files.source_folders = trusted_folders(files)
     # Of two results with one name the later stands, and the shards are newer than the cache.
     cached = [path for path in (enriched, texts) if path.is_file()]
     remarks = caching.restore(files.root, [*cached, *map(Path, lines("corpus"))])

@@ -152,6 +152,29 @@ def test_a_pull_request_cannot_bring_its_own_state_or_outside_files(pull_request
     assert "Not for the report" not in str(job.uploads) and "../private" in job.summary
 
 
+@pytest.mark.parametrize(
+    "route", ["field", "mapping", "symlink", "link", "own sources", "base sources"]
+)
+def test_a_pull_request_gets_no_source_from_outside(pull_request, repo, tmp_path, route):
+    outside = Repo(tmp_path / "outside").write({"pools.pdf": SOURCES["pools.pdf"]}).root
+    settings = {".chitlint.yaml": f"sources: [{outside}]"}
+    base = {"refs.bib": bib("pools"), "a.md": "Nothing."} | (settings if "base" in route else {})
+    files = {
+        "field": {"refs.bib": bib("pools", file=outside / "pools.pdf")},
+        "mapping": {".chitlint.yaml": f"files:\n  pools: {outside}/pools.pdf"},
+        "link": {"b.md": '"small pools follow the sea" ([it](in/pools.pdf), verbatim)'},
+        "own sources": settings,
+    }.get(route, {})
+    if route in ("symlink", "link"):
+        (repo.root / "in").symlink_to(outside)
+    if route == "symlink":
+        (repo.root / "pools.pdf").symlink_to(outside / "pools.pdf")
+    job = pull_request({"a.md": markdown(OLD), **files}, base=base)
+    everything = job.log + job.summary + "".join(job.uploads["reports"].values())
+    assert ("air temperature" in everything) == (route == "base sources")
+    assert route == "base sources" or job.outputs["not-checked"] != "0"
+
+
 def test_a_bad_input_is_named(pull_request):
     job = pull_request(EDIT, checks="gate $(touch x)")
     assert job.failed and "is no check" in job.log

@@ -12,7 +12,7 @@ LINES = CASES.read_text(encoding="utf-8").splitlines() if CASES.exists() else []
 @pytest.mark.skipif(not LINES, reason="../shared/cases/gate.jsonl is absent")
 @pytest.mark.parametrize(
     "case",
-    [case for case in map(json.loads, LINES) if case["format"] != "typst"],
+    list(map(json.loads, LINES)),
     ids=lambda case: case["id"],
 )
 @pytest.mark.parametrize("command", ["gate", "check"])  # without prose and with it

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from chitlint.base import state
+from chitlint.base import chitragupta, state
 from chitlint.base.decoding import decode
 from chitlint.base.models import DEFAULTS
 
@@ -27,15 +27,19 @@ class Config:
         self.dossiers: dict[str, str] = values.get("dossiers", {})
         self.units: dict[str, list[str]] = values.get("units", {})
         self.own_work: list[str] = values.get("own-work", [])
+        self.stock_phrases: list[str] = values.get("stock-phrases", [])
         self.public_excerpts: bool = values.get("public-excerpts", True)
         self.sync_budget: float = values.get("sync-budget", 5.0)
         self.topics: list[str] = values.get("topics", [])
         self.models: dict[str, str] = {**DEFAULTS, **values.get("models", {})}
+        #: The ``content`` folder of a project laid out for chitragupta. It is no key of the file.
+        self.content: str = values.get("content", "")
 
 
 def load(files: Files) -> Config:
+    implied = chitragupta.settings(files)
     if not files.is_file(NAME):
-        return Config({})
+        return Config(implied)
     data = files.read(NAME)
 
     def parse() -> dict[str, Any]:
@@ -43,4 +47,4 @@ def load(files: Files) -> Config:
 
         return validate(decode(data, NAME), NAME)
 
-    return Config(state.remember(files, NAME, state.fingerprint(data), parse))
+    return Config(implied | state.remember(files, NAME, state.fingerprint(data), parse))

@@ -76,6 +76,7 @@ KEYS: dict[str, Callable[[Any], Any]] = {
     "dossiers": _mapping,
     "units": _lists,
     "own-work": _strings,
+    "stock-phrases": _strings,
     "sync-budget": _seconds,
     "public-excerpts": _boolean,
     "topics": _strings,

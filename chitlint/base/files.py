@@ -3,7 +3,7 @@
 import os
 import posixpath
 
-from chitlint.base import git
+from chitlint.base import git, limits
 from chitlint.base.errors import Problem, describe
 
 _NEVER_ENTERED = frozenset({"node_modules", "__pycache__", "site-packages", "renv"})
@@ -49,6 +49,8 @@ class Files:
         self.root = root
         #: Whether drafts are untrusted, and so may read nothing outside the work tree.
         self.confined = confined
+        #: The folders outside it from which sources may then still be read.
+        self.source_folders: list[str] = []
         self.in_git = os.path.exists(os.path.join(root, ".git"))
         #: The text of files that an editor holds, which stands for what is on disk.
         self.unsaved: dict[str, str] = {}
@@ -74,14 +76,22 @@ class Files:
     def is_file(self, path: str) -> bool:
         if path in self.unsaved:
             return True
-        place = self.absolute(path)
-        if self.confined:
-            parts = os.path.relpath(os.path.realpath(place), os.path.realpath(self.root)).split(
-                os.sep
-            )
-            if parts[0] == ".." or ".git" in parts:
-                return False
-        return os.path.isfile(place)
+        return self.is_inside(path, [self.root]) and os.path.isfile(self.absolute(path))
+
+    def is_inside(self, path: str, folders: list[str]) -> bool:
+        """Whether it may be read: with untrusted drafts, only if it really lies in these."""
+        if not self.confined:
+            return True
+        place = os.path.realpath(self.absolute(path))
+        for folder in map(os.path.realpath, folders):
+            inner = os.sep + place.removeprefix(folder.rstrip(os.sep) + os.sep)
+            is_gits = f"{os.sep}.git{os.sep}" in inner and f"annex{os.sep}objects" not in inner
+            if (place + os.sep).startswith(folder.rstrip(os.sep) + os.sep) and not is_gits:
+                return True
+        return False
+
+    def may_be_source(self, path: str) -> bool:
+        return self.is_inside(path, [self.root, *self.source_folders])
 
     def exists(self, path: str) -> bool:
         """Like ``is_file``, but true of a dangling link too, such as git-annex leaves."""
@@ -107,6 +117,8 @@ class Files:
             raise Problem(path, "there is no such file", "Restore it, or correct its name.")
         try:
             with open(self.absolute(path), "rb") as stream:
+                if os.fstat(stream.fileno()).st_size > limits.for_file(path):
+                    raise limits.too_large(path, limits.for_file(path))
                 return stream.read()
         except OSError as error:
             cause = f"it cannot be read ({describe(error)})"

@@ -41,6 +41,7 @@ class Revision(Files):
 
     def __init__(self, files: Files, commit: str) -> None:
         super().__init__(files.root, confined=files.confined)
+        self.source_folders = files.source_folders
         self.revision = "baseline"
         self.commit = commit
         self._now = files

@@ -83,10 +83,10 @@ def _declares(comment: Span, part: Section, unit: str) -> bool:
     blocks = [b for b in (*part.headings[-1:], *part.blocks) if b.file is comment.file]
     if unit == "document" or not blocks:
         return unit == "document"
-    text, where = comment.file.text, comment.place
+    lines, where = comment.file.bare_lines, comment.place
     first, last = _place(Section((), blocks)).line, _place(Section((), blocks[-1:])).end_line
-    between = comment.file.lines[where.end_line : first - 1]
-    is_apart = not text[: comment.start].rstrip(" ").removesuffix("\n").rpartition("\n")[2].strip()
+    between = lines[where.end_line : first - 1]
+    is_apart = where.line == 1 or not lines[where.line - 2].strip()
     is_above = where.line < first and not "".join(between).strip() and (is_apart or not between)
     return is_above or first <= where.line <= last + 1
 

@@ -5,6 +5,8 @@ NO_FILE = "no-file"
 MISSING = "missing"
 UNSUPPORTED = "unsupported"
 DENIED = "denied"
+OUTSIDE = "outside"
+TOO_LARGE = "too-large"
 LFS = "lfs-pointer"
 ANNEX = "annex-pointer"
 EMPTY = "empty"
@@ -29,6 +31,9 @@ _TEXTS = {
     ".chitlint.yaml.",
     UNSUPPORTED: "{} is of a kind that chitlint does not read. Add a PDF or a text file.",
     DENIED: "{} cannot be opened. Check its permissions.",
+    OUTSIDE: "{} lies outside the repository, and the action reads no such file. List its folder "
+    "under `sources` in .chitlint.yaml, on the base branch.",
+    TOO_LARGE: "{} is over the limit on a source's size. Keep only the part that you cite.",
     LFS: "{} is a Git LFS pointer, not the file itself. Run `git lfs pull`.",
     ANNEX: "{} is a git-annex link whose content is absent. Run `git annex get`.",
     EMPTY: "{} is empty. Replace it with the real file.",

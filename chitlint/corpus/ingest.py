@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 
+from chitlint.base import limits
 from chitlint.base.files import Files, suffix
 from chitlint.corpus import causes
 from chitlint.corpus.reading import DOCLING_ONLY, Reading, failed
@@ -103,6 +104,9 @@ class Ingest:
         return new
 
     def _hash(self, path: str) -> None:
+        if not self.files.may_be_source(path):
+            self.causes[path] = causes.OUTSIDE
+            return
         place = self.files.on_disk(path)
         try:
             status = os.stat(place)
@@ -111,6 +115,10 @@ class Ingest:
                 self.hashes[path] = self.stamps[path][1]
             elif not status.st_size or not os.path.isfile(place):
                 self.causes[path] = causes.EMPTY
+            elif status.st_size > (
+                limits.TEXT_SOURCE if suffix(path) not in (".pdf", *DOCLING_ONLY) else limits.SOURCE
+            ):
+                self.causes[path] = causes.TOO_LARGE
             elif not (self._budget and self._budget >= 1 and self._out_of_time()):
                 with open(place, "rb") as stream:
                     if not self._is_pointer(path, stream.read(400)):

@@ -34,8 +34,11 @@ class Locator:
     def __init__(self, project: Project, entries: list[Entry], manuscripts: set[str]) -> None:
         self.project = project
         self.files = files = project.files
-        self._folders = [files.locate("", folder) for folder in project.config.sources]
+        folders = (files.locate("", folder) for folder in project.config.sources)
+        self._folders = list(filter(files.may_be_source, folders))
         everything = [path for folder in ("", *self._folders) for path in files.walk(folder)]
+        if content := project.config.content:  # another tool's summaries and caches, named by key
+            everything = [path for path in everything if not path.startswith(f"{content}/")]
         drafts = [path for path in everything if manuscript.format_of(path)]
         rendered = {stem(path) for path in drafts if suffix(path) not in SUFFIXES}
         #: Every file that could be a source.

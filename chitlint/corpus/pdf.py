@@ -7,6 +7,7 @@ from collections.abc import Callable
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from chitlint.base import limits
 from chitlint.base.patterns import lazy
 from chitlint.corpus import causes
 from chitlint.corpus.reading import Reading, analyse, failed
@@ -24,6 +25,8 @@ def read(path: str, pages: list[str], on_page: Callable[[str], None]) -> Reading
         locked = error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
         return failed(READER, causes.ENCRYPTED if locked else causes.CORRUPT)
     with document:
+        if len(document) > limits.PAGES:
+            return failed(READER, causes.TOO_LARGE)
         pages, broken = list(pages), 0
         for index in range(len(pages), len(document)):
             try:

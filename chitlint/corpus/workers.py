@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from multiprocessing.connection import Connection, wait
 from typing import NamedTuple
 
+from chitlint.base import limits
 from chitlint.corpus import causes, pdf
 from chitlint.corpus.reading import Reading, failed
 
@@ -122,11 +123,25 @@ def _serve(pipe: Connection, inherited: list[Connection]) -> None:
     for other in inherited:
         other.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _cap_memory()
     try:
         while True:
             pipe.send(_read(pipe.recv(), pipe))
     except (EOFError, OSError):
         return
+
+
+def _cap_memory() -> None:
+    """A PDF that unpacks without end then crashes its reader, and not the machine."""
+    if sys.platform == "linux":
+        import resource
+
+        try:
+            with open("/proc/self/statm") as stream:
+                cap = int(stream.read().split()[0]) * resource.getpagesize() + limits.READER_MEMORY
+            resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+        except (OSError, ValueError):
+            pass  # there is no /proc, or a lower cap is set already
 
 
 def _read(job: Job, pipe: Connection) -> Reading:

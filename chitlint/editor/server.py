@@ -73,7 +73,11 @@ def _check(uri: str) -> None:
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 def _opened(params: types.DidOpenTextDocumentParams) -> None:
     uri = params.text_document.uri
-    if (location := to_fs_path(uri)) and manuscript.format_of(location):
+    if (
+        (location := to_fs_path(uri))
+        and manuscript.format_of(location)
+        and not location.endswith(".ipynb")
+    ):
         _sessions[uri] = Session(os.path.abspath(location))
         _check(uri)
 

@@ -25,7 +25,19 @@ def parse_json(text: str, path: str) -> Parsed:
 def parse_yaml(text: str, path: str) -> Parsed:
     from chitlint.base import yaml
 
-    return _parse(yaml.plain(yaml.compose(text, path), path) or [], text, path)
+    root = yaml.compose(text, path)
+    data = yaml.plain(root, path) or []
+    if (
+        root
+        and isinstance(data, dict)
+        and not isinstance(data.get("references", data.get("items")), list)
+        and any(isinstance(v, dict) for v in data.values())
+    ):
+        from chitlint.library import hayagriva
+
+        items = [(str(k.value), k.start_mark.line + 1, yaml.plain(v, path)) for k, v in root.value]
+        return hayagriva.parse(items, path)
+    return _parse(data, text, path)
 
 
 def _parse(data: Any, text: str, path: str) -> Parsed:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import sys
 
+from chitlint.base import limits
 from chitlint.base.errors import Problem
 from chitlint.base.files import Files, suffix
 from chitlint.manuscript.document import Document, TextFile
@@ -20,6 +21,8 @@ READERS = {
     ".markdown": "markdown",
     ".qmd": "markdown",
     ".rmd": "markdown",
+    ".ipynb": "markdown",
+    ".typ": "typst",
 }
 
 
@@ -32,9 +35,15 @@ def read(files: Files, path: str, *, prose: bool = True) -> Document:
     module = f"{__name__}.{READERS[suffix(path)]}"
     __import__(module)
     try:
-        document: Document = sys.modules[module].read(files, path, prose)
-    except RecursionError:
+        document: Document = limits.within_time(
+            lambda: sys.modules[module].read(files, path, prose)
+        )
+    except (RecursionError, TimeoutError) as error:
+        problem = Problem(path, "it is nested too deeply", "Flatten the markup.")
+        if isinstance(error, TimeoutError):
+            cause = f"it takes more than the limit of {limits.SECONDS} seconds to read"
+            problem = Problem(path, cause, "Look for brackets that are never closed.")
         document = Document(path)
         document.files[path] = TextFile(path, "")
-        document.problems.append(Problem(path, "it is nested too deeply", "Flatten the markup."))
+        document.problems.append(problem)
     return document

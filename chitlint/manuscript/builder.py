@@ -64,6 +64,10 @@ def open_file(
         try:
             encoding = None if path in files.unsaved else encoding
             document.files[path] = TextFile(path, decode(files.read(path), path, encoding))
+            if path.lower().endswith(".ipynb"):
+                from chitlint.manuscript.markdown.notebook import Notebook
+
+                document.files[path] = Notebook(document.files[path])
         except Problem as problem:
             document.files[path] = TextFile(path, "")
             document.problems.append(problem)

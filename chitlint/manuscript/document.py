@@ -26,7 +26,7 @@ MARKS = CITE + NOTE + OPAQUE + DISPLAY + OPEN + CLOSE
 PARAGRAPH, HEADING, CAPTION, TABLE, FOOTNOTE = "paragraph", "heading", "caption", "table", "note"
 
 # The programs that look keys up. UNKNOWN accepts what any of them would.
-BIBTEX, BIBER, CITEPROC, UNKNOWN = "bibtex", "biber", "citeproc", "unknown"
+BIBTEX, BIBER, CITEPROC, TYPST, UNKNOWN = "bibtex", "biber", "citeproc", "typst", "unknown"
 
 
 class TextFile:
@@ -42,7 +42,12 @@ class TextFile:
             self._lines = self.text.split("\n")
         return self._lines
 
-    def position(self, offset: int) -> tuple[int, int]:
+    @property
+    def bare_lines(self) -> list[str]:
+        """The same lines with nothing but the author's text, for telling where paragraphs end."""
+        return self.lines
+
+    def position(self, offset: int, *, is_end: bool = False) -> tuple[int, int]:
         if not self._starts:
             start = 0
             for line in self.lines:
@@ -52,7 +57,7 @@ class TextFile:
         return number, offset - self._starts[number - 1] + 1
 
     def place(self, start: int, end: int) -> Place:
-        first, last = self.position(start), self.position(end)
+        first, last = self.position(start), self.position(end, is_end=end > start)
         return Place(self.path, first, last, self.lines[first[0] - 1 : last[0]])
 
 

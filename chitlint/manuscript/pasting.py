@@ -28,6 +28,11 @@ def citation(document: Document | None, key: str, pages: Sequence[str]) -> str:
     if document and format_of(document.path) == "latex":
         note = f"[{locator.replace(' ', '~')}]" if locator else ""
         return f"\\{_latex_command(document)}{note}{{{key}}}"
+    if document and format_of(document.path) == "typst":
+        is_plain = re.fullmatch(r"[\w:.-]*\w", key)
+        return (f"@{key}" if is_plain else f'#cite(label("{key}"))') + f"[{locator}]" * bool(
+            locator
+        )
     name = key if re.fullmatch(r"\w+(?:[:.#$%&+?<>~/-]\w+)*", key) else f"{{{key}}}"
     return f"[@{name}, {locator}]" if locator else f"[@{name}]"
 
@@ -36,6 +41,8 @@ def escaped(path: str, words: str) -> str:
     """*words* as they must be written in that file in order to be shown as they are."""
     if format_of(path) == "latex":
         return words.translate(str.maketrans(_TEX))
+    if format_of(path) == "typst":
+        return re.sub(r"[\\`*_<$@#~\[\]]|/(?=[/*])", r"\\\g<0>", words)
     return re.sub(r"[\\`*_<$@^~\[\]]", r"\\\g<0>", words)
 
 

@@ -21,11 +21,11 @@ def sentences(block: Block, start: int = 0, end: int | None = None) -> list[tupl
     cuts = []
     for stop in _END.finditer(text, start, end):
         cut = stop.end()
-        following = len(text[cut:end]) - len(text[cut:end].lstrip()) + cut
+        following = _after_space(text, cut, end)
         cite = block.cites.get(following) if following < end else None
         if cite and not cite.narrative:
             cut = following + 1
-            following = len(text[cut:end]) - len(text[cut:end].lstrip()) + cut
+            following = _after_space(text, cut, end)
         if following < end and _ends_sentence(text, stop.start(), text[following]):
             cuts.append(cut)
     found = []
@@ -35,6 +35,12 @@ def sentences(block: Block, start: int = 0, end: int | None = None) -> list[tupl
             leftovers = len(piece) - len(piece.lstrip(f" \t\n.,;:?!{DISPLAY}"))
             found.append((first + min(leftovers, word.start()), first + len(piece.rstrip())))
     return found
+
+
+def _after_space(text: str, at: int, end: int) -> int:
+    while at < end and text[at].isspace():
+        at += 1
+    return at
 
 
 def _ends_sentence(text: str, stop: int, following: str) -> bool:

@@ -7,6 +7,7 @@ import re
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from chitlint.base import chitragupta
 from chitlint.base.decoding import decode
 from chitlint.base.errors import Problem
 from chitlint.base.files import join, matches
@@ -49,6 +50,8 @@ class Dossier:
         self.folders = [posixpath.splitext(draft)[0] + ".dossier", draft + ".dossier"]
         if draft in project.config.dossiers:
             self.folders = [project.config.dossiers[draft]]
+        elif implied := chitragupta.dossier(project.config.content, draft):
+            self.folders.insert(0, implied)
         self._problems: dict[str, list[Problem]] = {}
         self._opened: dict[str, tuple[TextFile, str]] = {}
 

@@ -26,6 +26,8 @@ _HOUSEKEEPING = frozenset(
 _FOR_ASSISTANTS = frozenset({"claude", "agents", "gemini", "copilot-instructions", "skill"})
 #: Markdown in these folders is taken to be a draft only if it is named or declares a bibliography.
 _SOURCE_FOLDERS = frozenset({"sources", "notes", "dossiers"})
+#: Where Quarto, bookdown and Sphinx put what they make.
+_OUTPUT_FOLDERS = frozenset({"_book", "_site", "_freeze", "_build", "_manuscript", "_extensions"})
 _BIBLIOGRAPHY_SUFFIXES = (".bib", ".json", ".yaml", ".yml", ".cls", ".sty")
 
 
@@ -108,6 +110,8 @@ class _Finder:
             return False
         if any(p.endswith(".dossier") or p[0] == "." != p[-1] for p in path.split("/")[:-1]):
             return False
+        if not _OUTPUT_FOLDERS.isdisjoint(path.split("/")) and not matches(path, config.drafts):
+            return False
         if manuscript.format_of(path) != "markdown":
             return True
         others = [*config.files.values(), *config.dossiers.values()]
@@ -116,9 +120,11 @@ class _Finder:
         return stem(path).lower() not in _FOR_ASSISTANTS and not matches(path, others)
 
     def _is_draft(self, path: str, *, named: bool) -> bool:
+        config = self.project.config
+        if not named and not matches(path, config.drafts) and self._is_by_product(path):
+            return False
         if suffix(path) not in (".md", ".markdown"):
             return True
-        config = self.project.config
         if any(join(pattern) == path for pattern in (*config.drafts, *config.digests)):
             return True
         if self._bytes(path).startswith(b"# chitlint report\n"):
@@ -131,6 +137,23 @@ class _Finder:
                 declared.span.file.path == path for declared in self._document(path).declarations
             )
         return True
+
+    def _is_by_product(self, path: str) -> bool:
+        """A file that was rendered from a draft beside it, or a notebook that cites nothing."""
+        kind, base = suffix(path), posixpath.splitext(path)[0]
+        if kind == ".ipynb":
+            data = self._bytes(path)
+            return bool(data) and not any(
+                s in data for s in (b"[@", b"{cite", b"data-cite", b"bibliography")
+            )
+        if kind not in (".tex", ".md"):
+            return False
+        base = base.removesuffix(".knit").removesuffix(".html").removesuffix(".pdf")
+        if any(self.files.is_file(base + origin) for origin in (".qmd", ".Rmd", ".Rnw")):
+            return True
+        return (
+            kind == ".tex" and self.files.is_file(f"{base}.md") and b"pandoc" in self._bytes(path)
+        )
 
     def _is_source(self, path: str) -> bool:
         """Whether a Markdown file is an entry's text, or the notes on it."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from chitlint.base import config, git
 from chitlint.base.files import Files, matches, suffix
@@ -14,6 +15,11 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from chitlint.manuscript.document import Declaration, Document
+
+
+_BACKUP = (
+    r"(?i)(?:\A|[\W_])(?:bak|backups?|old|orig|copy|conflicted)(?=[\W_\d])|\(\d+\)\.bib|-blx\.bib"
+)
 
 
 def find_root(paths: Sequence[str] = (), cwd: str = "") -> str:
@@ -71,6 +77,8 @@ class Project:
             and not matches(path, self.config.exclude)
             and self.staged.get(path) != "D"
         ]
+        if len(paths) > 1 and not self.given:  # a backup would vouch for entries that were deleted
+            paths = [path for path in paths if not re.search(_BACKUP, path)] or paths
         return [self.bibliography(path) for path in paths]
 
     def library(self, document: Document) -> Library:

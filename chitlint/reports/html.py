@@ -100,9 +100,8 @@ def _filters(report: Report) -> str:
 
 
 def _file(path: str, report: Report, items: list[Item]) -> str:
-    lines = (
-        dict(enumerate(report.texts.get(path, "").split("\n"), 1)) if path in report.texts else {}
-    )
+    # Of a notebook, whose outputs can be megabytes, only the lines concerned are shown.
+    lines = dict(enumerate(report.texts.get(path, []) * (not path.endswith(".ipynb")), 1))
     for finding, _, _ in items:  # of a bibliography or a dossier, only the lines concerned
         place = finding.place
         lines |= dict(enumerate(place.lines or [""], place.line))

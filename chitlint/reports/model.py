@@ -157,8 +157,8 @@ class Report:
         self.can_fail = True
         #: The findings in the order of work, if that was asked for.
         self.agenda: list[Item] | None = None
-        #: For the HTML report: each draft file's text, and a PNG for some findings' ids.
-        self.texts: dict[str, str] = {}
+        #: For the HTML report: each draft file's lines, and a PNG for some findings' ids.
+        self.texts: dict[str, list[str]] = {}
         self.pictures: dict[str, bytes] = {}
 
     def evidenced(self) -> list[tuple[Finding, Evidence]]:

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from chitlint.corpus.shelf import Shelf
     from chitlint.run.options import Options
 
-_NO_DRAFT = "no draft was found. chitlint reads the .tex, .md, .qmd and .Rmd files that Git tracks"
+_NO_DRAFT = (
+    "no draft was found. chitlint reads the .tex, .md, .qmd, .Rmd and .typ files that Git tracks"
+)
 
 
 def run(files: Files, options: Options) -> Report:
@@ -109,7 +111,7 @@ class Run:
         self._open_baseline()
         sections = [section(name, self.results(name)) for name in self._checks]
         report = Report(sections, [document.path for document in documents], self.remarks)
-        report.texts = {path: file.text for d in documents for path, file in d.files.items()}
+        report.texts = {path: file.lines for d in documents for path, file in d.files.items()}
         report.lists_all = self.options.all
         report.public_excerpts = self.project.config.public_excerpts
         try:

@@ -24,7 +24,7 @@ def assign(findings: list[Finding], document: Document) -> None:
         seen[whole] = seen.get(whole, 0) + 1
         finding.id = f"{whole}:{seen[whole]}"
         if file := document.files.get(finding.place.path):
-            lines = file.lines
+            lines = file.bare_lines
             first, last = _paragraph(lines, finding.place.line, finding.place.end_line)
             where = (file.path, first, last)
             if where not in paragraphs:
@@ -62,7 +62,7 @@ def accept(result: Result, files: Files) -> None:
 
 def _covered(comment: Span, findings: list[Finding]) -> list[Finding]:
     """Those on its line if it shares one with text; else in the paragraph that it opens or ends."""
-    place, lines = comment.place, comment.file.lines
+    place, lines = comment.place, comment.file.bare_lines
 
     def between(first: int, last: int) -> list[Finding]:
         return [f for f in findings if first <= f.place.end_line and f.place.line <= last]

@@ -22,6 +22,8 @@ def run(context: Context) -> Result:
         matters = (unread or bool(document.citations)) and keys.is_built(context)
         result.not_checked.append(NotChecked.of(problem, blocking=matters))
     result.not_checked += [NotChecked.of(gap, extent="place") for gap in document.gaps]
+    if not (document.citations or document.declarations or context.project.given):
+        return result  # no bibliography is this file's concern
     unknown = keys.unknown(context)
     unexplained = bibliographies.check(context, unknown, result)
     result.findings += keys.findings(context, unexplained)

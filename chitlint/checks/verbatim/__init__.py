@@ -50,7 +50,7 @@ def reuses(context: Context, result: Result | None = None) -> list[Reuse]:
         elif matches(name, context.project.config.own_work):
             result.count("own_work")
             held_back += copy.pieces
-        elif scan.is_stock(copy.passage):
+        elif scan.is_stock(copy.passage, context.project.config.stock_phrases):
             result.count("stock_phrases")
             held_back += copy.pieces
         else:

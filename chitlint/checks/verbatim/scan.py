@@ -125,9 +125,16 @@ class Scan:
             return True
         return bool(source.entry and squash(text) in squash(source.entry.title))
 
-    def is_stock(self, passage: Passage) -> bool:
-        """Whether most of it, and all but a few words, is shared by several unrelated sources."""
+    def is_stock(self, passage: Passage, phrases: Sequence[str]) -> bool:
+        """Whether all but a few words are in the author's *phrases*, or in several sources."""
         start, end = passage.alignment.start, passage.alignment.end
+        left = set(passage.alignment.matched)
+        for phrase in map(words.numbers, phrases):
+            for at in range(max(0, start - len(phrase)), end):
+                if self._draft.words[at : at + len(phrase)] == phrase:
+                    left.difference_update(range(at, at + len(phrase)))
+        if len(left) < min(SHORTEST, len(passage.alignment.matched)):
+            return True
         sharing: dict[int, dict[Source, None]] = defaultdict(dict)
         first = bisect_left(self._long_runs, start - _LONGEST_STOCK, key=lambda item: item[0].draft)
         for run, source in self._long_runs[

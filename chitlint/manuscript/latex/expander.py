@@ -17,6 +17,7 @@ _UNFOLLOWED = {"newenvironment": 3, "renewenvironment": 3, "NewDocumentEnvironme
 #: Commands that keep their usual meaning however a class redefines them.
 _BUILT_IN = ("section", "subsection", "chapter", "caption", "footnote", "item", "emph")
 _MOST_EXPANSIONS = 200_000
+_MOST_UNCLOSED = 50  # each costs a search to the end of the file
 
 
 class EndOfFile(Exception):
@@ -77,6 +78,14 @@ class Expander:
     def _unclosed(self, cursor: Cursor, start: int, what: str) -> None:
         place = macros.used(cursor.span(start, cursor.at))
         add_gap(self.document, place, f"{what} is never closed", "Close it.")
+        if sum(gap.path == place.file.path for gap in self.document.gaps) > _MOST_UNCLOSED:
+            add_gap(
+                self.document,
+                place,
+                "too much is never closed, so the rest was not read",
+                "Close it.",
+            )
+            raise EndOfFile
 
     def _endinput(self, name: str, cursor: Cursor, start: int) -> None:
         if "\\fi" not in cursor.text[cursor.at : cursor.find("\n", cursor.at)]:  # else a guard
@@ -122,9 +131,11 @@ class Expander:
             self._expanding.pop()
             return
         arguments = macro.arguments(cursor)
-        self._expansions += 1
-        use = cursor.span(start, cursor.at)
-        if self._expansions == _MOST_EXPANSIONS:
+        use, before = cursor.span(start, cursor.at), self._expansions
+        # A long expansion counts as many, so that macros which double their argument stop too.
+        longest = max((len(argument.text) for argument in arguments if argument), default=0)
+        self._expansions += 1 + (len(macro.body.text) + macro.body.text.count("#") * longest) // 200
+        if before < _MOST_EXPANSIONS <= self._expansions:
             cause = "its macros expand without end"
             add_gap(self.document, macros.used(use), cause, "Simplify their definitions.")
         if self._expansions >= _MOST_EXPANSIONS:

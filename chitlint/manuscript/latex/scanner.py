@@ -27,10 +27,27 @@ from chitlint.manuscript.latex.arguments import Cursor, comma_list
 from chitlint.manuscript.latex.conditionals import Conditionals
 from chitlint.manuscript.latex.expander import EndOfFile, Expander
 
-_INCLUDES = ("input", "include", "subfile", "subfileinclude", "includestandalone", "SweaveInput")
+_INCLUDES = ("input", "include", "subfile", "subfileinclude", "includestandalone", "SweaveInput",
+             "markdownInput")  # fmt: skip
 _IMPORTS = ("import", "inputfrom", "includefrom", "subimport", "subinputfrom", "subincludefrom")
-#: Files of the TeX distribution that documents input by name.
+#: Files of the TeX distribution that documents input, for machines that have no TeX to ask.
 _DISTRIBUTED = ("glyphtounicode", "epsf", "xy", "xypic", "pdfcolor", "insbox", "ushyphex")
+
+
+def _is_distributed(name: str) -> bool:
+    if stem(name) in _DISTRIBUTED or name.endswith((".code.tex", ".def", ".fd", ".sty")):
+        return True
+    if not re.fullmatch(r"\w[\w.-]*", name):
+        return False
+    import subprocess
+
+    try:
+        command = ["kpsewhich", "-no-mktex=tex", name]
+        found = subprocess.run(command, capture_output=True, timeout=10, check=False).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    # A chapter's usual name may well be that of some package's example too.
+    return b"/tex/generic/" in found or b"/tex/plain/" in found
 
 
 class Scanner(Expander):
@@ -193,12 +210,17 @@ class Scanner(Expander):
             add_gap(self.document, where, cause, "Name the file on the command line to check it.")
             return
         folders = [*self._folders(), *folders_above(where.file.path)]
-        candidates = [self.files.locate(f, name + end) for f in folders for end in (".tex", "")]
+        candidates = [
+            self.files.locate(f, name + end) for f in folders for end in (".tex", "", ".md")
+        ]
         if not any(map(self.files.is_file, candidates)) and (
-            stem(name) in _DISTRIBUTED or not self._written.keys().isdisjoint(candidates)
+            not self._written.keys().isdisjoint(candidates) or _is_distributed(name)
         ):
             return
-        if file := open_include(self.document, self.files, where, candidates, self._encoding):
+        file = open_include(self.document, self.files, where, candidates, self._encoding)
+        if file and suffix(file.path) == ".md":
+            self._markdown(file)
+        elif file:
             outer = self._imported
             if imports:
                 here = posixpath.dirname(file.path)
@@ -206,6 +228,16 @@ class Scanner(Expander):
                 self._imported = [join(here, *[".."] * nested)]
             self._read_file(file)
             self._imported = outer
+
+    def _markdown(self, file: TextFile) -> None:
+        """A chapter that the build converts. Its raw LaTeX citations count too."""
+        from chitlint.manuscript.markdown.reader import Reader
+
+        Reader(self.files, file.path, self._wants_prose(), self.document).read_file(file)
+        code, command = r"(?s:```.*?```|<!--.*?-->)|`.*?`", r"\\\w*cite\w*\*?(?:\[.*?\])*\{[^}]*\}"
+        for found in re.finditer(f"{code}|({command})", file.text):
+            if found[1]:
+                self._scan_unseen(Span(found[1], file, *found.span()))
 
     def _documentclass(self, name: str, cursor: Cursor, start: int) -> None:
         before = cursor.at
@@ -292,6 +324,10 @@ class Scanner(Expander):
     def _cited(self, name: str, cite: Cite, quoted: Span | None, whole: Span) -> None:
         if quoted:
             self.scan(Cursor.inside(quoted))
+
+    def _wants_prose(self) -> bool:
+        """Another reader is about to add to the document."""
+        return False
 
     def _preamble(self) -> None:
         """A preamble starts."""

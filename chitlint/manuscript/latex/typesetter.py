@@ -133,6 +133,10 @@ class Typesetter(Scanner):
     def _opaque(self, span: Span) -> None:
         self._put(OPAQUE, span)
 
+    def _wants_prose(self) -> bool:
+        self._prose.close()
+        return not self._silent
+
     def _preamble(self) -> None:
         self._in_preamble = True
 

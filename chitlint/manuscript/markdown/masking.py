@@ -154,6 +154,10 @@ class Masked:
             return self._island(HIDDEN, at, found.end())
         if found := self._match(r"<(?:[a-zA-Z][\w+.-]+:|[\w.+-]+@)[^\s<>]*>", at):
             return found.end()
+        if self.source.startswith("<cite ", at) and (
+            found := self._match(r'<cite data-cite="([^"]+)">.*?</cite>', at)
+        ):
+            return self._citation(GROUP, at, found.end(), [(found[1], *found.span(1))])
         attribute = r"""\s+[\w:.-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+))?"""
         if found := self._match(rf"</?([a-zA-Z][\w:-]*)(?:{attribute})*\s*/?>", at):
             is_block = re.fullmatch(_BLOCK_TAGS, found[1].lower())
@@ -204,10 +208,22 @@ class Masked:
             if len(words) == 2 and words[0] == "include":
                 return self._island(INCLUDE, at, found.end(), words[1].strip(" \"'"))
             return self._island(RAW, at, found.end())
+        if self.source[at + 1 : at + 2].isalpha() and (
+            role := self._match(r"\{([\w:-]+)\}`([^`]+)`", at)
+        ):
+            return self._role(role)
         item = r"""(?:[#.=][^\s{}]+|[\w:.-]+=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}]*)|-)"""
         if found := self._match(rf"\{{(?:[ \t]*+{item})++[ \t]*\}}", at):
             return self._island(HIDDEN, at, found.end())
         return None
+
+    def _role(self, role: re.Match[str]) -> int:
+        """MyST's {cite:p}`a, b`, in which a key may stand between a {prefix} and a {locator}."""
+        if not role[1].startswith(("cite", "footcite")):
+            return self._island(RAW, *role.span())
+        found = _compiled(r"\{[^{}]*\}|([^\s,;{}]+)").finditer(self.source, *role.span(2))
+        keys = [(key[1], *key.span()) for key in found if key[1]]
+        return self._citation(CITATION if ":t" in role[1] else GROUP, *role.span(), keys)
 
     def _caret(self, at: int) -> int | None:
         if self.source.startswith("^[", at):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _BESIDE = ("metadata.yaml", "metadata.yml", "_bookdown.yml")
-_ABOVE = ("_metadata.yml", "_metadata.yaml", "_quarto.yml", "_quarto.yaml")
+_ABOVE = ("_metadata.yml", "_metadata.yaml", "_quarto.yml", "_quarto.yaml", "myst.yml")
 
 
 class Metadata:
@@ -63,6 +63,8 @@ def inherited(files: Files, document: Document) -> list[Declaration]:
     paths = [join(above, name) for above in folders_above(document.path) for name in _ABOVE]
     if not document.declarations:
         paths += [join(folder, name) for name in _BESIDE]
+    books = (f for f in folders_above(document.path) if files.is_file(join(f, "_toc.yml")))
+    paths += [join(book, "_config.yml") for book in books]  # Jupyter Book's
     if suffix(document.path) == ".rmd" or files.is_file(join(folder, "_bookdown.yml")):
         paths += [join(above, "index.Rmd") for above in folders_above(document.path)]
     declarations = []
@@ -136,7 +138,8 @@ def _summary(root: Any, path: str, offset: int) -> dict[str, Any]:
             values["genre"] = value
         for names, scalar in _scalars(node, (field,)):
             where = [offset + scalar.start_mark.index, offset + scalar.end_mark.index]
-            if names[-1] == "bibliography" and names[0] in ("bibliography", "format", "book"):
+            is_named = names[-1] in ("bibliography", "bibtex_bibfiles")
+            if is_named and (len(names) == 1 or field in ("format", "book", "project")):
                 if yaml.plain(scalar, path) and scalar.value not in ("true", "false"):
                     is_code = str(scalar.tag).startswith("!")
                     values["bibliography"].append(["`" * is_code + scalar.value, *where])

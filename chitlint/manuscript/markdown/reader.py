@@ -53,26 +53,36 @@ _REFERENCE_LISTS = ("references", "bibliography", "works cited", "literature cit
 class Reader:
     """Reads a root file and its includes."""
 
-    def __init__(self, files: Files, path: str, prose: bool) -> None:
+    def __init__(
+        self, files: Files, path: str, prose: bool, within: Document | None = None
+    ) -> None:
+        """*within* is a document in another format that includes the file."""
         self.files = files
         self.prose = prose
         self.document = Document(path)
         self.document.processor = CITEPROC
         self.document.is_root = not posixpath.basename(path).startswith("_")
+        self.document = within or self.document
         self.quotes = 0
         self.in_references = False
-        self._is_quarto = suffix(path) == ".qmd" or any(
-            files.is_file(join(folder, "_quarto.yml")) for folder in folders_above(path)
-        )
+        self._is_quarto = suffix(path) == ".qmd" or self._is_below(path, "_quarto.yml")
+        self.is_myst = self._is_below(path, "myst.yml") or self._is_below(path, "_toc.yml")
+
+    def _is_below(self, path: str, name: str) -> bool:
+        return any(self.files.is_file(join(folder, name)) for folder in folders_above(path))
 
     def read(self) -> Document:
         document = self.document
         if file := open_file(document, self.files, document.path):
-            self._read_file(file)
+            self.read_file(file)
         document.declarations += metadata.inherited(self.files, document)
+        if "content/" in document.path:
+            from chitlint.manuscript.markdown import dialects
+
+            dialects.manubot(self.files, document)
         return document
 
-    def _read_file(self, file: TextFile) -> None:
+    def read_file(self, file: TextFile) -> None:
         document, text = self.document, file.text
         for block in metadata.blocks(self.files, file, document):
             folder = posixpath.dirname(document.path)
@@ -82,8 +92,16 @@ class Reader:
             for value in block.texts:
                 self._read_value(value)
             text = text[: block.start] + "\n" * (block.end - block.start) + text[block.end :]
+        includes: list[Span] = []
+        self.is_myst |= "{cite" in text and bool(re.search(r"(?<!`)\{cite(?::\w+)?\}`", text))
+        if self.is_myst:
+            from chitlint.manuscript.markdown import dialects
+
+            text, includes = dialects.myst(file, text, document)
         masked = Masked(text, _OPTIONS)
         _Walk(self, file, masked, 0, self.prose).run()
+        for name in includes:
+            self.include(name)
         for start, end in masked.code_blocks:
             self._read_cell(file, start, end)
         if self.prose and "\\begin{tikzpicture}" in text:
@@ -134,7 +152,7 @@ class Reader:
         folders = [posixpath.dirname(self.document.path), *folders_above(name.file.path)]
         candidates = [join(folder, name.text.lstrip("/")) for folder in folders]
         if file := open_include(self.document, self.files, name, candidates):
-            self._read_file(file)
+            self.read_file(file)
 
     def is_cross_reference(self, key: str) -> bool:
         lowered = key.lower()
@@ -352,8 +370,13 @@ class _Walk:
             citation = Citation(key, self.file, self.offset + first, self.offset + first + len(key))
             if ":" in key and key.partition(":")[0].lower() in _SELF_RESOLVING:
                 citation.doubt = "it is an identifier that the build resolves"
-            citation.bracketed = not narrative
-            if not narrative and self.wants_prose:
+            has_sign = source[start] in "[@"  # as opposed to MyST's roles and HTML's <cite>
+            if key.startswith("10.") and "/" in key and self.reader.is_myst:
+                citation.doubt = "it is an identifier that the build resolves"
+            elif narrative and has_sign and self.reader.is_myst:
+                citation.doubt = "in MyST it may be a label"
+            citation.bracketed = not narrative or not has_sign
+            if not narrative and has_sign and self.wants_prose:
                 before = source[start + 1 : source.rindex("@", start, first)]
                 citation.prefix = before.rpartition(";")[2].strip(" \n->")
                 citation.locator = source[last : end - 1].partition(";")[0].strip(" \n,{}")

@@ -46,7 +46,9 @@ def check_positions(name: str, text: str) -> tuple[int, int]:
     document, words = read(name, text), 0
     for block in document.blocks:
         for word in re.finditer("Zword", block.text):
-            assert "Zword" in _at(block.place(*word.span())) or "\\def" in text, text
+            # Markup may stand inside a word, and a macro's words are placed at its use.
+            there = _at(block.place(*word.span()))
+            assert re.search("(?s)Z.*w.*o.*r.*d", there) or "\\def" in text, text
             words += 1
     keys = [citation for citation in document.citations if citation.key == "key1"]
     assert all(_at(key.place) == "key1" or key.doubt for key in keys), text

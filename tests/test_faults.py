@@ -69,7 +69,7 @@ DOUBLING = "".join(f"\\def\\m{'x' * n}#1{{\\m{'x' * (n + 1)}{{#1#1}}}}" for n in
     ("name", "text", "cause"),
     [
         ("a.md", lambda: "word " * (limits.DRAFT // 4), "larger than the limit of 10 MB"),
-        ("a.tex", lambda: latex("\\cite{ " * 20_000), "never closed"),
+        ("a.tex", lambda: latex("\\cite{ \\footnote{ " * 5_000), "never closed"),
         ("a.tex", lambda: latex("\\footnote{" * 3_000 + "}" * 3_000), "nested too deeply"),
         ("a.tex", lambda: latex("\\m{a}", DOUBLING), "expand without end"),
         ("a.typ", lambda: "#[" * 5_000 + "]" * 5_000, "nested too deeply"),

@@ -106,3 +106,10 @@ def test_an_untrusted_figure_reads_nothing_from_outside(folder, tmp_path):
         ("f/x.tex", True)
     ]
     assert len(section.findings) == 1
+
+
+def test_a_fault_in_a_figure_that_no_longer_compiles_is_not_resolved(repo):
+    project(repo, {"x": OVERLAP}, "Some prose.").commit()
+    repo.write({"f/x.tex": picture("\\nosuchcommand")})
+    said = repo.check("figure", "--baseline", "HEAD").data
+    assert (said["resolved"], len(said["unverified"])) == ([], 1)

@@ -77,3 +77,19 @@ def test_the_wheel_runs_the_example_outside_the_checkout(folder, clone, tmp_path
     )
     assert "repo: local" in (folder.root / ".pre-commit-config.yaml").read_text()
     assert folder.run("pre-commit", "validate-config", ".pre-commit-config.yaml").code == 0
+
+
+def test_uv_installs_from_git_and_prek_runs_the_example(repo, clone, tmp_path, monkeypatch):
+    monkeypatch.setenv("PREK_HOME", str(tmp_path / "prek"))
+    monkeypatch.setenv("UV_NATIVE_TLS", "1")  # the system's certificates, as pip is given
+    monkeypatch.setenv("UV_PYTHON_DOWNLOADS", "never")
+    shutil.copytree(CHECKOUT / "examples", repo.root, dirs_exist_ok=True)
+    python = tmp_path / "environment/bin/python"
+    assert repo.run("uv", "venv", "--python", sys.executable, python.parents[1]).code == 0
+    said = repo.run("uv", "pip", "install", "--python", python, f"git+{clone.root.as_uri()}")
+    assert said.code == 0, said.text
+    repo.run(python.with_name("chitlint"), "init")  # which finds where it was installed from
+    repo.git("add", "-A")
+    said = repo.run("prek", "run", "--all-files")
+    assert said.code == 1 and all(fault in said.text for fault in ("error[unknown-key]", *FAULTS))
+    assert clone.root.as_uri() in (repo.root / ".pre-commit-config.yaml").read_text()

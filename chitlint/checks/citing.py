@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from chitlint.base.findings import NotChecked, Result
+from chitlint.base.findings import NotChecked, Result, plural
 from chitlint.checks import Context
 from chitlint.corpus.source import Source
 from chitlint.manuscript.document import Document
@@ -53,3 +53,15 @@ def not_checked(result: Result, statement: Statement, work: Cited, reason: str =
     result.not_checked.append(
         NotChecked(place.path, place.line, work.name, reason or work.reason, extent=extent)
     )
+
+
+def summary(
+    counts: dict[str, int], verb: str, labels: dict[str, str]
+) -> tuple[dict[str, Any], str]:
+    """*labels* names each count of citations."""
+    total = sum(counts[name] for name in labels)
+    parts = ", ".join(f"{counts[name]:,} {label}" for name, label in labels.items())
+    text = f"{plural(total, 'citation')} {verb}" + f": {parts}" * bool(total)
+    if counts["no_claim"]:
+        text += f"; {counts['no_claim']:,} with no claim passed over"
+    return dict(counts), text

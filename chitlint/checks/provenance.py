@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from chitlint.base.findings import WARNING, Evidence, Finding, Rating, Result, Rule, plural
+from chitlint.base.findings import WARNING, Evidence, Finding, Rating, Result, Rule
 from chitlint.base.patterns import lazy
 from chitlint.checks import Check, Context, citing
 from chitlint.checks.citing import Cited
@@ -170,12 +170,7 @@ def _findings(statement: Statement, traced: list[_Traced], *, is_whole: bool) ->
 
 
 def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
-    traced = sum(counts[name] for name in _COUNTS.values())
-    parts = [f"{counts[name]:,} {_LABELS[band]}" for band, name in _COUNTS.items()]
-    text = f"{plural(traced, 'citation')} traced" + f": {', '.join(parts)}" * bool(traced)
-    if counts["no_claim"]:
-        text += f"; {counts['no_claim']:,} with no claim passed over"
-    return dict(counts), text
+    return citing.summary(counts, "traced", {name: _LABELS[b] for b, name in _COUNTS.items()})
 
 
 CHECK = Check(

@@ -8,6 +8,7 @@ from chitlint.base.findings import Place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Set
     from typing import Any
 
     from chitlint.base.errors import Problem
@@ -30,6 +31,9 @@ BIBTEX, BIBER, CITEPROC, TYPST, UNKNOWN = "bibtex", "biber", "citeproc", "typst"
 
 
 class TextFile:
+    #: The offsets of braces that a reader has found never to close.
+    unclosed: Set[int] = frozenset()
+
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text

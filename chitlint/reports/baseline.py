@@ -35,9 +35,10 @@ class Comparison:
             finding.state = PERSISTING
         for finding in new:
             finding.state = NEW
+        is_in_prose = after.reads_sources or not after.advisory  # a figure's finding is not
         for finding in old:
             looked = not _is_unreadable(finding, after) and (
-                is_gone(finding) or not _lacks_source(finding, after)
+                (is_in_prose and is_gone(finding)) or not _lacks_source(finding, after)
             )
             finding.state = RESOLVED if looked else UNVERIFIED
         self.resolved = [finding for finding in old if finding.state == RESOLVED]
@@ -78,9 +79,11 @@ def _is_unreadable(finding: Finding, after: Section) -> bool:
 
 def _lacks_source(finding: Finding, after: Section) -> bool:
     keys = {finding.evidence.source} if finding.evidence else set(finding.keys)
-    if after.advisory:
-        lost_counts = not after.counts and bool(after.not_checked)
-        is_lost = not keys <= after.readable if after.reads_sources else lost_counts
-        lines = (item.line for item in after.not_checked if item.path == finding.place.path)
-        return after.applies and (is_lost or (not keys and any(lines)))
-    return any(item.key in keys for item in after.not_checked)
+    if not after.advisory:
+        return any(item.key in keys for item in after.not_checked)
+    tiers = after.summarise(after.counts)[0].get("tiers_not_run", ()) if after.counts else ()
+    gaps = [item.key for item in after.not_checked if item.path == finding.place.path]
+    if after.reads_sources:
+        is_lost = not keys <= after.readable or not keys.isdisjoint(gaps)
+        return after.applies and (is_lost or finding.rule.id in tiers)
+    return bool(gaps)

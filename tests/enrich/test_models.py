@@ -161,3 +161,10 @@ def test_the_nightly_shards_merge_into_one_runs_findings_for_pull_requests(origi
     report = json.loads(request.uploads["reports"]["report.json"])
     assert len(report["findings"]) == 3 and [gap["line"] for gap in report["not_checked"]] == [5]
     assert run("later").outputs["findings"] == "3"  # the request's own cache entry hides nothing
+
+
+def test_findings_are_not_resolved_by_losing_the_enrichment(enriched):
+    enriched.run("chitlint", "agenda", "--format", "json", "--output", "before.json")
+    shutil.rmtree(enriched.root / ".chitlint")
+    said = enriched.check("agenda", "--baseline", "before.json").data
+    assert (said["resolved"], len(said["unverified"])) == ([], 3)

@@ -140,12 +140,7 @@ def _finding(statement: Statement, item: _Judged, *, is_shared: bool) -> Finding
 
 
 def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
-    judged = sum(counts[name] for name in _COUNTS.values())
-    parts = [f"{counts[name]:,} {label}" for label, name in _COUNTS.items()]
-    text = f"{plural(judged, 'citation')} judged" + f": {', '.join(parts)}" * bool(judged)
-    if counts["no_claim"]:
-        text += f"; {counts['no_claim']:,} with no claim passed over"
-    return dict(counts), text
+    return citing.summary(counts, "judged", {name: label for label, name in _COUNTS.items()})
 
 
 CHECK = Check(

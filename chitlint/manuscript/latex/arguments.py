@@ -58,17 +58,22 @@ class Cursor:
     def group(self, opener: str = "{") -> Span | None:
         """The inside of the next argument, if it starts with *opener* and is closed."""
         start = self.next_token()
-        if not self.text.startswith(opener, start, self.limit):
+        if not self.text.startswith(opener, start, self.limit) or start in self.file.unclosed:
             return None
-        closer, depth = _CLOSERS[opener], 0
+        closer, opened = _CLOSERS[opener], list[int]()
         for found in _DELIMITER.finditer(self.text, start + 1, self.limit):
             char = found[0]
-            if char == closer and depth == 0:
+            if char == closer and not opened:
                 self.at = found.end()
                 return self.span(start + 1, found.start())
-            depth += (char == "{") - (char == "}")
-            if depth < 0:
-                break
+            if char == "{":
+                opened.append(found.start())
+            elif char == "}" and not opened:
+                return None
+            elif char == "}":
+                opened.pop()
+        if self.limit == len(self.text):  # so that each of them does not search to the end again
+            self.file.unclosed = {*self.file.unclosed, *opened} if opened else self.file.unclosed
         return None
 
     def options(self, opener: str = "[") -> list[Span]:

@@ -17,7 +17,6 @@ _UNFOLLOWED = {"newenvironment": 3, "renewenvironment": 3, "NewDocumentEnvironme
 #: Commands that keep their usual meaning however a class redefines them.
 _BUILT_IN = ("section", "subsection", "chapter", "caption", "footnote", "item", "emph")
 _MOST_EXPANSIONS = 200_000
-_MOST_UNCLOSED = 50  # each costs a search to the end of the file
 
 
 class EndOfFile(Exception):
@@ -78,14 +77,6 @@ class Expander:
     def _unclosed(self, cursor: Cursor, start: int, what: str) -> None:
         place = macros.used(cursor.span(start, cursor.at))
         add_gap(self.document, place, f"{what} is never closed", "Close it.")
-        if sum(gap.path == place.file.path for gap in self.document.gaps) > _MOST_UNCLOSED:
-            add_gap(
-                self.document,
-                place,
-                "too much is never closed, so the rest was not read",
-                "Close it.",
-            )
-            raise EndOfFile
 
     def _endinput(self, name: str, cursor: Cursor, start: int) -> None:
         if "\\fi" not in cursor.text[cursor.at : cursor.find("\n", cursor.at)]:  # else a guard

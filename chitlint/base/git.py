@@ -3,6 +3,16 @@
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    #: Waits for a command to end, and gives its output, or None if it failed.
+    Running = Callable[[], bytes | None]
+
+_TRACKED = ("ls-files", "-z")
+_started: "dict[tuple[str, ...], Running]" = {}
+
 
 def find_root(start: str) -> str | None:
     """The top of the work tree that holds *start*."""
@@ -25,13 +35,27 @@ def committing() -> bool:
     return "GIT_INDEX_FILE" in os.environ
 
 
+def _command(root: str, arguments: tuple[str, ...]) -> tuple[str, ...]:
+    return ("git", "--no-optional-locks", "--literal-pathspecs", "-C", root, *arguments)
+
+
 def run(root: str, *arguments: str) -> bytes | None:
     """Git's output, or None if it failed or is not installed."""
-    command = ["git", "--no-optional-locks", "--literal-pathspecs", "-C", root, *arguments]
+    command = _command(root, arguments)
     try:
-        return _capture(command)
+        return (_started.pop(command, None) or _start(command))()
     except OSError:
         return None
+
+
+def look_ahead() -> None:
+    """Have Git list the tracked files while Python is still importing."""
+    if root := find_root(os.getcwd()):
+        try:
+            command = _command(root, _TRACKED)
+            _started[command] = _start(command)
+        except OSError:
+            pass  # the real call finds that out again
 
 
 def names(root: str, *arguments: str) -> list[str] | None:
@@ -41,7 +65,7 @@ def names(root: str, *arguments: str) -> list[str] | None:
 
 
 def tracked(root: str) -> list[str] | None:
-    return names(root, "ls-files", "-z")
+    return names(root, *_TRACKED)
 
 
 def staged(root: str) -> dict[str, str]:
@@ -57,24 +81,36 @@ def is_untracked(root: str, path: str) -> bool:
 
 if sys.platform == "win32":
 
-    def _capture(command: list[str]) -> bytes | None:
+    def _start(command: tuple[str, ...]) -> "Running":
         import subprocess
 
-        done = subprocess.run(command, capture_output=True, check=False)
-        return done.stdout if done.returncode == 0 else None
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+
+        def finish() -> bytes | None:
+            output = process.communicate()[0]
+            return None if process.returncode else output
+
+        return finish
 
 else:
 
-    def _capture(command: list[str]) -> bytes | None:
+    def _start(command: tuple[str, ...]) -> "Running":
         reading, writing = os.pipe()
         actions = [
             (os.POSIX_SPAWN_DUP2, writing, 1),
             (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
         ]
-        with open(reading, "rb") as stream:
-            try:
-                process = os.posix_spawnp(command[0], command, os.environ, file_actions=actions)
-            finally:
-                os.close(writing)
-            output = stream.read()
-        return output if os.waitpid(process, 0)[1] == 0 else None
+        try:
+            process = os.posix_spawnp(command[0], command, os.environ, file_actions=actions)
+        except OSError:
+            os.close(reading)
+            raise
+        finally:
+            os.close(writing)
+
+        def finish() -> bytes | None:
+            with open(reading, "rb") as stream:
+                output = stream.read()
+            return output if os.waitpid(process, 0)[1] == 0 else None
+
+        return finish

@@ -107,7 +107,7 @@ def _trace(statement: Statement, source: Source, context: Context) -> _Traced:
     near = " ".join(texts[at] for at in best)
     numbers = facts.stated_numbers(claim)
     elsewhere = numbers and facts.lacking(numbers, facts.values(near))
-    lacking = facts.lacking(elsewhere, source.numbers) if elsewhere else []
+    lacking = facts.lacking(elsewhere, index.numbers) if elsewhere else []
     doubt = f"the passages lack {elsewhere[0]}" if elsewhere else ""
     if share >= _SUPPORTED_SHARE and not doubt:
         doubt = _disagreement(claim, texts[best[0]], near)

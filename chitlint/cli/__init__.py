@@ -7,8 +7,10 @@ Importing click takes longer than the gate's whole budget, so a plain call of a 
 from __future__ import annotations
 
 import gc
+import os
 import sys
 
+from chitlint.base import git
 from chitlint.cli import quick
 
 INTERRUPTED = 130
@@ -29,9 +31,16 @@ def _dispatch(arguments: list[str], *, hook: bool) -> int:
     gc.set_threshold(200_000)
     try:
         if options := quick.parse(arguments, hook=hook):
+            if not options.paths:
+                git.look_ahead()
             from chitlint.run.delivery import execute
 
-            return execute(options)
+            code = execute(options)
+            if options.checks == ("gate",) and "atexit" not in sys.modules:
+                # Nothing is left to clean up, so Python's own shutdown can be spared.
+                sys.stderr.flush()
+                os._exit(code)
+            return code
         from chitlint.cli.app import invoke
 
         return invoke(arguments, hook=hook)

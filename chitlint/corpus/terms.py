@@ -15,16 +15,23 @@ from chitlint.base.files import Files
 from chitlint.corpus.source import Source
 from chitlint.matching import language, ranking, units
 
+#: Raise this when an index changes in shape or meaning.
+_VERSION = 1
+#: A long sentence is hardly less likely to be the one sought.
+_SENTENCE_B = 0.3
+
 
 class Terms:
     def __init__(self, files: Files, source: Source) -> None:
-        content = f"{units.VERSION} {source.row.hash}"
+        content = f"{_VERSION} {units.VERSION} {source.row.hash}"
         data = state.remember(files, f"terms {source.edition}", content, lambda: _index(source))
         self.language: str = data["language"]
         #: For each sentence, where it starts and ends, and how many terms it has.
         self._places: list[int] = data["places"]
         self.count = len(self._places) // 3
         self.length: int = data["length"]
+        self.numbers: set[float] = set(data["numbers"])
+        self._held: dict[str, Counter[int]] = {}
         #: For each term, a sentence's number for each time that it occurs. A string loads faster.
         self._postings: dict[str, str] = data["postings"]
 
@@ -35,7 +42,9 @@ class Terms:
         return self._postings[term].count(" ") + 1 if term in self._postings else 0
 
     def holding(self, term: str) -> Counter[int]:
-        return Counter(map(int, self._postings.get(term, "").split()))
+        if term not in self._held:
+            self._held[term] = Counter(map(int, self._postings.get(term, "").split()))
+        return self._held[term]
 
     def of(self, text: str) -> list[str]:
         """A query's terms, stemmed as this source's are."""
@@ -59,10 +68,6 @@ class Terms:
         return held / len(terms) if terms else 0.0
 
 
-#: A long sentence is hardly less likely to be the one sought.
-_SENTENCE_B = 0.3
-
-
 def _index(source: Source) -> dict[str, Any]:
     postings: dict[str, list[str]] = defaultdict(list)
     places: list[int] = []
@@ -75,6 +80,7 @@ def _index(source: Source) -> dict[str, Any]:
             postings[term].append(str(number))
     return {
         "language": source.language,
+        "numbers": sorted(number for number in source.numbers if number < 1e30),
         "places": places,
         "length": sum(places[2::3]),
         "postings": {term: " ".join(numbers) for term, numbers in postings.items()},

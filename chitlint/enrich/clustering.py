@@ -14,7 +14,7 @@ from chitlint.matching import language, phrases
 #: A cluster with more of the library than this is split.
 _LARGEST = 0.34
 #: A source also joins another topic if it is at least this near to it, against its own.
-_ALSO = 0.8
+_ALSO = 0.7
 _LABEL, _PHRASES = 3, 8
 
 

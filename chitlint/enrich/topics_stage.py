@@ -15,8 +15,6 @@ from chitlint.enrich.job import OK, PARTIAL, SKIPPED, Job, Outcome
 #: Raise this when topics are made in another way.
 _VERSION = 1
 _FEWEST = 6  # sources
-#: A work's first sentences, its title and abstract, weigh as much as all the rest.
-_OPENING = 20
 #: A source is in a seeded topic from this mean of its cosine and its nearest sentence's.
 _SEEDED = 0.45
 #: A cluster and a seeded topic are one if they have this share of their sources in common.
@@ -52,7 +50,7 @@ def _topics(job: Job, sources: list[Source], seeds: list[str]) -> list[dict[str,
     centres, nearness = [], []
     for source in sources:
         rows = vectors.of_source(job, "embedding", source)
-        centres.append(vectors.unit(rows.mean(axis=0) + rows[:_OPENING].mean(axis=0)))
+        centres.append(vectors.unit(rows.mean(axis=0)))
         if wanted is not None:
             nearness.append((wanted @ centres[-1] + (rows @ wanted.T).max(axis=0)) / 2)
     matrix = np.array(centres)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from chitlint.base.findings import WARNING, Evidence, Finding, Rating, Result, Rule, plural
+from chitlint.base.findings import WARNING, Evidence, Finding, Rating, Result, Rule
 from chitlint.checks import Check, Context, citing
 from chitlint.checks.citing import Cited
 from chitlint.checks.support import verdicts

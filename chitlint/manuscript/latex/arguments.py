@@ -57,7 +57,8 @@ class Cursor:
 
     def group(self, opener: str = "{") -> Span | None:
         """The inside of the next argument, if it starts with *opener* and is closed."""
-        start = self.next_token()
+        first = self.text[self.at : self.at + 1]
+        start = self.next_token() if first in " \t\n%" else self.at
         if not self.text.startswith(opener, start, self.limit) or start in self.file.unclosed:
             return None
         closer, opened = _CLOSERS[opener], list[int]()

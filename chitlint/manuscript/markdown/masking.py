@@ -10,7 +10,9 @@ from __future__ import annotations
 import re
 from functools import cache
 
-import pyromark
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 CITATION, GROUP, MATHS, DISPLAY_MATHS, COMMENT, RAW, HIDDEN, INCLUDE, DIV, NOTE_OPEN = range(10)
 
@@ -19,12 +21,21 @@ _KEY = re.compile(
 )
 _IN_PARAGRAPH = r"(?!\n[ \t>]*\n)"
 _GROUP = rf"\[(?:[^\[\]`$<\\\n]+|\\[^a-zA-Z]|{_IN_PARAGRAPH}\n)++\](?![({{])"
-_TRIGGER = re.compile(r"[\\`$<@\[\]{^]|:::")
+_TRIGGER = re.compile(r"[\\`$<@\[\]{^:]")
 _BLOCK_TAGS = (
     "address|article|aside|blockquote|body|caption|center|col|colgroup|dd|details|div|dl|dt|"
     "figcaption|figure|footer|form|h[1-6]|head|header|hr|html|iframe|li|main|nav|ol|p|section|"
     "summary|table|tbody|td|tfoot|th|thead|tr|ul"
 )
+
+
+def events(text: str) -> Any:
+    """The parser's, each with its range. The gate needs them only for a draft that has code."""
+    import pyromark
+
+    options = pyromark.Options
+    chosen = options.ENABLE_TABLES | options.ENABLE_FOOTNOTES | options.ENABLE_STRIKETHROUGH
+    return pyromark.events_with_range(text, options=chosen | options.ENABLE_DEFINITION_LIST)
 
 
 class Island:
@@ -42,13 +53,12 @@ class Island:
 class Masked:
     """*text* with its islands overwritten, and what was learnt on the way."""
 
-    def __init__(self, text: str, options: pyromark.Options) -> None:
+    def __init__(self, text: str) -> None:
         self.source = text
         self.islands: list[Island] = []
         #: The labels of numbered examples, which look like keys.
         self.examples: set[str] = set()
         self.code_blocks: list[tuple[int, int]] = []
-        self._options = options
         self._cells = bytearray(_ascii(text), "ascii")
         self._plain_list_markers()
         self._find_code()
@@ -84,7 +94,7 @@ class Masked:
             return
         # With its tags hidden, the parser sees the code blocks inside HTML, as Pandoc does.
         text = self._cells.decode().replace("<", "x")
-        for event, where in pyromark.events_with_range(text, options=self._options):
+        for event, where in events(text):
             opened = event.get("Start") if isinstance(event, dict) else None
             if isinstance(opened, dict) and "CodeBlock" in opened:
                 start, end = where["start"], where["end"]
@@ -231,6 +241,8 @@ class Masked:
         return None
 
     def _colons(self, at: int) -> int | None:
+        if not self.source.startswith(":::", at):
+            return None
         if self.source[self.source.rfind("\n", 0, at) + 1 : at].strip(" \t>"):
             return None
         found = self._match(r":::+[ \t]*(?:\{[^\n]*\}|[\w-]+)?[ \t:]*(?=\n|$)", at)
@@ -247,7 +259,7 @@ _HANDLERS = {
     "]": Masked._close_bracket,
     "{": Masked._brace,
     "^": Masked._caret,
-    ":::": Masked._colons,
+    ":": Masked._colons,
 }
 
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 
-import pyromark
-
 from chitlint.base import tex
 from chitlint.base.files import Files, folders_above, join, suffix
 from chitlint.manuscript.builder import Prose, open_file, open_include
@@ -33,12 +31,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_OPTIONS = (
-    pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_FOOTNOTES
-    | pyromark.Options.ENABLE_STRIKETHROUGH
-    | pyromark.Options.ENABLE_DEFINITION_LIST
-)
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "TableCell", "Link", "Image"})
 _QUARTO = frozenset(
     "fig tbl sec eq lst thm lem cor prp cnj def exm exr sol rem alg tip nte wrn imp cau".split()
@@ -98,7 +90,7 @@ class Reader:
             from chitlint.manuscript.markdown import dialects
 
             text, includes = dialects.myst(file, text, document)
-        masked = Masked(text, _OPTIONS)
+        masked = Masked(text)
         _Walk(self, file, masked, 0, self.prose).run()
         for name in includes:
             self.include(name)
@@ -130,7 +122,7 @@ class Reader:
         text = re.sub(r"(?m)^[ \t]+", lambda indent: "." * (len(indent[0]) - 1) + " ", text)
         text = re.sub(r"^[|>]", " ", text).replace("\\\\", " \\")
         before = len(self.document.citations)
-        _Walk(self, value.file, Masked(text, _OPTIONS), value.start, False).run()
+        _Walk(self, value.file, Masked(text), value.start, False).run()
         for citation in self.document.citations[before:]:
             if value.text != "nocite" and text.strip("\"'") == "@" + citation.key:
                 citation.doubt = "it looks like a user name in the metadata"
@@ -192,8 +184,7 @@ class _Walk:
             for island in reversed(self._islands):
                 self._island(island)
             return
-        events: Any = pyromark.events_with_range(self.masked.text, options=_OPTIONS)
-        for event, where in events:
+        for event, where in masking.events(self.masked.text):
             start, end = where["start"], where["end"]
             name, value = _unwrap(event)
             if name == "Text":

@@ -1,3 +1,3 @@
 """Pre-commit hooks that hold a manuscript to its sources."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -16,6 +16,11 @@ class Problem(Exception):
         return f"{place}: {self.cause}. {self.fix}"
 
 
+def install_line(extra: str) -> str:
+    """Another environment's pip would look the name up in an index, where it is not ours."""
+    return f'With the pip that installed chitlint, run: pip install "chitlint[{extra}]"'
+
+
 def describe(error: OSError) -> str:
     """The system's reason without the absolute path that ``str(error)`` would carry."""
     return (error.strerror or type(error).__name__).lower()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -45,6 +46,18 @@ def works(statement: Statement, context: Context) -> list[Cited]:
         holding, name = context.shelf.holding(entry), entry.key if entry else citation.key
         found[name] = Cited(name, holding.best, "" if holding.sources else holding.reason)
     return list(found.values())
+
+
+def claims(
+    context: Context, result: Result, counted: Iterable[str]
+) -> Iterator[tuple[Statement, list[Cited]]]:
+    """Each cited claim with its works. It starts the result's counts, as ``summary`` reads them."""
+    result.counts = dict.fromkeys([*counted, "not_checked", "no_claim"], 0)
+    for statement in statements_of(context.document):
+        if statement.text:
+            yield statement, works(statement, context)
+        else:
+            result.count("no_claim", len(statement.citations))
 
 
 def not_checked(result: Result, statement: Statement, work: Cited, reason: str = "") -> None:

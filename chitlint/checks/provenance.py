@@ -62,12 +62,7 @@ class _Traced(NamedTuple):
 
 def run(context: Context) -> Result:
     result = Result(context.document.path)
-    result.counts = dict.fromkeys([*_COUNTS.values(), "not_checked", "no_claim"], 0)
-    for statement in citing.statements_of(context.document):
-        if not statement.text:
-            result.count("no_claim", len(statement.citations))
-            continue
-        works = citing.works(statement, context)
+    for statement, works in citing.claims(context, result, _COUNTS.values()):
         traced = [found for work in works if (found := _of_work(statement, work, context, result))]
         for item in traced:
             result.count(_COUNTS[item.band])

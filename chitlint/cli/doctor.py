@@ -62,7 +62,7 @@ def _enrichment(project: Project) -> None:
     from chitlint.enrich import hub, job
 
     if not job.is_installed():
-        _line(None, "enrichment", f"not installed. For support and paraphrase: {job.INSTALL}")
+        _line(None, "enrichment", f"not installed; support and paraphrase need it. {job.INSTALL}")
         return
     for role, model in project.config.models.items():
         if role != "docling":

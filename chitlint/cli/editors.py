@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from chitlint import manuscript
-from chitlint.base.errors import Problem
+from chitlint.base.errors import Problem, install_line
 from chitlint.base.files import Files, suffix
 from chitlint.project.project import find_root
 from chitlint.run import engine
@@ -24,8 +24,7 @@ from chitlint.run.options import Options
 def lsp() -> int:
     """Serve the four checks to an editor, on standard input and output."""
     if not find_spec("pygls"):
-        fix = 'Run: pip install "chitlint[lsp]"'
-        raise Problem("chitlint", "the `lsp` extra is not installed", fix)
+        raise Problem("chitlint", "the `lsp` extra is not installed", install_line("lsp"))
     from chitlint.editor.server import server
 
     server.start_io()

@@ -10,7 +10,7 @@ from functools import cached_property
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from chitlint.base.errors import Problem
+from chitlint.base.errors import Problem, install_line
 from chitlint.checks import Context
 from chitlint.corpus.enrichment import VECTORS, in_shard
 from chitlint.corpus.shelf import Shelf
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from chitlint.enrich.models import Models
 
 OK, PARTIAL, SKIPPED, ERROR = "ok", "partial", "skipped", "error"
-INSTALL = 'pip install "chitlint[enrich]"'
+INSTALL = install_line("enrich")
 _PACKAGES = ("torch", "transformers", "sentence_transformers")
 _REPORT_EVERY = 30.0  # seconds
 _Item = TypeVar("_Item")
@@ -48,7 +48,7 @@ def is_installed(packages: Sequence[str] = _PACKAGES) -> bool:
 
 def require(packages: Sequence[str] = _PACKAGES) -> None:
     if not is_installed(packages):
-        raise Problem("chitlint", "the `enrich` extra is not installed", f"Run: {INSTALL}")
+        raise Problem("chitlint", "the `enrich` extra is not installed", INSTALL)
 
 
 class Job:

@@ -67,12 +67,7 @@ class _Judged(NamedTuple):
 
 def run(context: Context) -> Result:
     result = Result(context.document.path)
-    result.counts = dict.fromkeys([*_COUNTS.values(), "not_checked", "no_claim"], 0)
-    for statement in citing.statements_of(context.document):
-        if not statement.text:
-            result.count("no_claim", len(statement.citations))
-            continue
-        works = citing.works(statement, context)
+    for statement, works in citing.claims(context, result, _COUNTS.values()):
         judged = [found for work in works if (found := _judged(statement, work, context, result))]
         is_shared = len(judged) < len(works) or any(item.label == SUPPORTED for item in judged)
         for item in judged:

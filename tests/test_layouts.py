@@ -191,3 +191,28 @@ def test_a_project_laid_out_for_chitragupta_needs_no_configuration(repo, content
         said.summary("verbatim")["stock_phrases"] == 1
         and said.summary("verbatim")["drafts"][f"{content}/drafts/c.tex"]["sources"] == 1
     )
+
+
+def test_a_chapter_inherits_from_its_book_by_crossref(folder):
+    entries = """
+@incollection{shade, title = {An invented chapter on shade}, crossref = {Shore}}
+@incollection{storms, title = {An invented chapter on storms}, crossref = {shore}}
+@book{shore, title = {An invented book of the shore}, file = {book.pdf}, xdata = {press}}
+@xdata{press, year = 2019, xdata = {shore}}
+@misc{spare, title = {An invented work that nothing cites}}
+"""
+    folder.write(
+        {
+            "refs.bib": entries,
+            "book.pdf": pdf("An invented book of the shore", f"Shade {QUOTE.format(3)}."),
+            "storms.pdf": pdf(f"An invented chapter on storms. {COPY}"),
+            "a.md": markdown(f'"{WRONG}" [@shade].\n\n"{COPY}" [@storms]'),
+        }
+    )
+    quotation = folder.check("quotation")
+    assert quotation.rules == ["misquoted"] and quotation.reasons == []
+    assert "same work" not in (synced := folder.run("chitlint", "sync").text)
+    assert "does not seem" not in synced
+    assert [note["keys"] for note in folder.check("union").data["notes"]] == [["spare"]]
+    found = folder.check("search", "barnacles", "--year", "2019").data["results"]
+    assert [item["key"] for item in found] == ["storms"]

@@ -24,7 +24,7 @@ class Leads(NamedTuple):
     certain: list[str]
     #: A file with the name of a path from another computer. Its title must agree.
     namesake: str = ""
-    #: A text file to use if no PDF turns up.
+    #: A text file, or a parent entry's file, to use if no PDF turns up.
     fallback: str = ""
     #: A recorded path that leads nowhere, or to a kind of file that is not read.
     recorded: str = ""
@@ -45,7 +45,7 @@ class Locator:
         readable = (path for path in dict.fromkeys(everything) if suffix(path) in SUFFIXES)
         self.candidates = [path for path in readable if path not in manuscripts]
         beside = {posixpath.splitext(path)[0] for path in drafts}
-        keys = {entry.key for entry in entries}
+        self._by_key = {entry.key: entry for entry in entries}
         #: PDFs that could be matched by DOI or title. The manuscript's own PDF cannot.
         self.pdfs = [
             path
@@ -53,7 +53,7 @@ class Locator:
             if suffix(path) == ".pdf"
             and not matches(path, project.config.exclude)
             and stem(path) not in rendered
-            and (posixpath.splitext(path)[0] not in beside or stem(path) in keys)
+            and (posixpath.splitext(path)[0] not in beside or stem(path) in self._by_key)
         ]
         self._by_name: dict[str, list[str]] = {}
         for path in self.candidates:
@@ -63,6 +63,16 @@ class Locator:
         self._recorded = Counter(n for e in entries for n in set(map(_name, e.attachments)))
 
     def leads(self, entry: Entry) -> Leads:
+        """A chapter with no file of its own is sought in its book's."""
+        own = self._own_leads(entry)
+        if entry.parents and not any(own):
+            for parent in filter(None, map(self._by_key.get, entry.parents)):
+                theirs = self._own_leads(parent)
+                if path := next(iter(theirs.certain), theirs.fallback):
+                    return Leads([], fallback=path)
+        return own
+
+    def _own_leads(self, entry: Entry) -> Leads:
         if mapped := self.project.config.files.get(entry.key):
             path = self.files.locate("", mapped)
             usable = self.files.exists(path) and suffix(path) in SUFFIXES

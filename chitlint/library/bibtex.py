@@ -19,6 +19,7 @@ _HEAD = re.compile(r"@\s*(?!comment|string|preamble)[a-z]+\s*[{(]\s*([^\s,{}()=]
 _BRACE = re.compile(r'[{}"]')
 _FOLDER = re.compile(r"jabref-meta:\s*fileDirectory[^:]*:(.*?);", re.S)
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*%.*|(?<=[,}\"])[ \t]+%[^{}\n]*$")
+_MOST_PARENTS = 20
 
 
 def parse(text: str, path: str) -> Parsed:
@@ -39,7 +40,27 @@ def parse(text: str, path: str) -> Parsed:
             failed = type(block) is model.ParsingFailedBlock  # whose text stops at the fault
             raw = _up_to_next_entry(lines, line) if failed else block.raw
             _add(block, raw, line, path, strings, parsed)
+    _inherit(parsed.entries)
     return parsed
+
+
+def _inherit(entries: list[Entry]) -> None:
+    """Give each entry all its forebears in this file, and their date and names if it has none."""
+    by_key = {entry.key.lower(): entry for entry in reversed(entries)}
+    for entry in (entry for entry in entries if entry.parents):
+        keys: dict[str, None] = {}
+        waiting = list(entry.parents)
+        while waiting and len(keys) < _MOST_PARENTS:
+            name = waiting.pop(0)
+            parent = by_key.get(name.lower())
+            if parent is None:
+                keys[name] = None
+            elif parent is not entry and parent.key not in keys:
+                keys[parent.key] = None
+                waiting += parent.parents
+                entry.year = entry.year or parent.year
+                entry.authors = entry.authors or parent.authors
+        entry.parents = list(keys)
 
 
 def _up_to_next_entry(lines: list[str], number: int) -> str:
@@ -124,6 +145,7 @@ def _add_entry(
             fields.get("pages", ""),
             attachments.recorded(fields),
             fields.get("year") or fields.get("date", ""),
+            re.findall(r"[^\s,]+", f"{fields.get('crossref', '')} {fields.get('xdata', '')}"),
         )
     )
 

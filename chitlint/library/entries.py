@@ -7,13 +7,17 @@ import unicodedata
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
 DOI = r"10\.\d{4,9}/\S+"
 
 
 class Entry:
-    __slots__ = ("path", "key", "line", "title", "doi", "authors", "pages", "attachments", "year")
+    __slots__ = (
+        *("path", "key", "line", "title", "doi", "authors", "pages", "attachments", "year"),
+        "parents",
+    )
 
     def __init__(
         self,
@@ -26,6 +30,7 @@ class Entry:
         pages: str,
         attachments: list[str],
         date: str,
+        parents: Sequence[str] = (),
     ) -> None:
         #: The bibliography that holds it.
         self.path = path
@@ -44,6 +49,8 @@ class Entry:
             if len(date) == 4 and date.isdecimal()
             else "".join(re.findall("[0-9]{4}", date)[:1])
         )
+        #: The keys that it inherits from, by ``crossref`` or ``xdata``; the nearest first.
+        self.parents = parents
 
     def row(self) -> list[Any]:
         """The constructor's arguments after *path*, for the cache."""

@@ -101,11 +101,13 @@ class Inventory:
     def warnings(self) -> list[str]:
         found = []
         works: dict[str, list[str]] = defaultdict(list)
+        files = {entry.key: self.shelf.holding(entry).path for entry in self.entries}
         for entry in self.entries:
             holding = self.shelf.holding(entry)
+            is_inherited = holding.path in map(files.get, entry.parents)
             title = squash(entry.title)
             marks = [entry.doi, f"{title} {entry.authors[:1]}" * (len(title) > 20)]
-            for source in holding.sources[:1]:
+            for source in [] if is_inherited else holding.sources[:1]:
                 marks.append(source.row.hash)
                 if source.flaw:
                     found.append(

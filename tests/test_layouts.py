@@ -39,6 +39,7 @@ def marked(folder, finding):
 
 
 BODY = f'Café 𝒫 "{WRONG}" [@pools].\n\n{COPY}\n\nSee [@nope].\n'
+TEX = f"``{WRONG}'' \\cite{{pools}}.\n\n{COPY}\n\n\\cite{{nope}}"
 TYPST = f'= Heat <heat>\nAs @heat has it, _café_ "{WRONG}" @pools[p. 1].\n\n{COPY}\n\nSee @nope.\n'
 #: Each has one unknown key, one misquotation and one copy, and nothing else to report.
 LAYOUTS = {
@@ -66,8 +67,23 @@ LAYOUTS = {
         "thesis/main.tex": "\\input{thesis/setup}\n\\begin{document}\\newcommand{\\ch}[1]{\\inc{thesis/#1}}\\ch{é one}\\end{document}",
         "thesis/setup.tex": "\\documentclass{own}\\let\\inc\\input\\input{glyphtounicode}\\input pgfmath.code.tex",
         "thesis/own.cls": "\\AtEndDocument{\\bibliography{refs}}",
-        "thesis/é one.tex": f"``{WRONG}'' \\cite{{pools}}.\n\n{COPY}\n\n\\cite{{nope}}",
+        "thesis/é one.tex": TEX,
         "refs (1).bib": bib("nope"), "thesis/figure.pdf": pdf("A figure"), "thesis/main.pdf": pdf(COPY, WRONG),
+    },
+    "search paths in latexmkrc": {
+        "latexmkrc": "# ensure_path('BIBINPUTS', 'old');\nensure_path('TEXINPUTS', './tex//'); $ENV{'BIBINPUTS'} = './bib:' . $ENV{'BIBINPUTS'};",
+        "main.tex": "\\documentclass{own}\\begin{document}\\input{one}\\end{document}", "tex/own.cls": "\\bibliography{lib}",
+        "tex/ch/one.tex": TEX, "bib/lib.bib": bib("pools", "rocks"), "old/lib.bib": bib("nope"),
+    },
+    "search paths in a Makefile": {"Makefile": "export TEXINPUTS := .:$(CURDIR)/ch:$(TEXINPUTS)\n", "main.tex": latex("\\input{one}"), "ch/one.tex": TEX},
+    "input@path": {"main.tex": latex("\\input{one}", "\\makeatletter\\def\\input@path{{a/}{ch/}}\\makeatother"), "ch/one.tex": TEX},
+    "a loop in LaTeX": {
+        "main.tex": latex("\\foreach \\n in {1,...,3} {\\ch{\\n}} \\foreach \\x in {1,2} {\\x}", "\\newcommand{\\ch}[1]{\\include{ch/#1}}"),
+        "ch/1.tex": "", "ch/2.tex": TEX, "ch/3.tex": "",
+    },
+    "a loop in Typst": {
+        "main.typ": '#let parts = (\n"one",\n// "gone",\n)\n#for c in parts { include "ch/" + c + ".typ" }\n#for n in range(1, 3) [#include str(n) + ".typ"]\n#bibliography("refs.bib")',
+        "ch/one.typ": TYPST + "See @two.", "1.typ": "", "2.typ": "= Two <two>",
     },
     "markdown behind input": {"main.tex": latex("\\input{ch/one}"), "ch/one.md": BODY.replace("[@nope]", "100% \\citep{nope}")},
     "a chapter that is a document": {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from chitlint.manuscript.document import Span, TextFile
-from chitlint.manuscript.latex.arguments import COMMAND, Cursor
+from chitlint.manuscript.latex.arguments import COMMAND, Cursor, comma_list
 
 _NEWCOMMAND = ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand",
                "newrobustcmd", "renewrobustcmd")  # fmt: skip
@@ -113,6 +113,18 @@ def parse_definition(definer: str, cursor: Cursor) -> tuple[str, Macro] | None:
         signature, cursor.at = "".join(opener or "{" for opener in parameters), end
     body = cursor.group()
     return (name, Macro(signature, body, default)) if name and body else None
+
+
+def loop_items(items: Span) -> list[Span]:
+    """The values of a ``\\foreach``, with ``1,...,5`` written out."""
+    found: list[Span] = []
+    for item in comma_list(items):
+        ends = [span.text for span in found[-2:]] + [item.text]
+        if re.fullmatch(r"[0-9]{1,3},\.\.\.,[0-9]{1,3}", ",".join(ends)):
+            dots, numbers = found.pop(), range(int(ends[0]) + 1, int(ends[2]))
+            found += (Span(str(n), dots.file, dots.start, dots.end) for n in numbers)
+        found.append(item)
+    return found
 
 
 def expand_text(text: str, macros: dict[str, Macro]) -> str:

@@ -26,28 +26,13 @@ from chitlint.manuscript.latex import citations, macros
 from chitlint.manuscript.latex.arguments import Cursor, comma_list
 from chitlint.manuscript.latex.conditionals import Conditionals
 from chitlint.manuscript.latex.expander import EndOfFile, Expander
+from chitlint.manuscript.latex.searching import SearchPath, is_distributed
 
 _INCLUDES = ("input", "include", "subfile", "subfileinclude", "includestandalone", "SweaveInput",
              "markdownInput")  # fmt: skip
 _IMPORTS = ("import", "inputfrom", "includefrom", "subimport", "subinputfrom", "subincludefrom")
-#: Files of the TeX distribution that documents input, for machines that have no TeX to ask.
-_DISTRIBUTED = ("glyphtounicode", "epsf", "xy", "xypic", "pdfcolor", "insbox", "ushyphex")
-
-
-def _is_distributed(name: str) -> bool:
-    if stem(name) in _DISTRIBUTED or name.endswith((".code.tex", ".def", ".fd", ".sty")):
-        return True
-    if not re.fullmatch(r"\w[\w.-]*", name):
-        return False
-    import subprocess
-
-    try:
-        command = ["kpsewhich", "-no-mktex=tex", name]
-        found = subprocess.run(command, capture_output=True, timeout=10, check=False).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        return False
-    # A chapter's usual name may well be that of some package's example too.
-    return b"/tex/generic/" in found or b"/tex/plain/" in found
+#: A loop is run only if its body, or a macro in it, has one of these.
+_INCLUDING = rf"\\(?:{'|'.join(_INCLUDES + _IMPORTS)})\b"
 
 
 class Scanner(Expander):
@@ -56,6 +41,7 @@ class Scanner(Expander):
         self.files = files
         self.document.is_root = False
         self._root_folder = posixpath.dirname(path)
+        self._search_path = SearchPath(files, path)
         self._imported: list[str] = []
         self._encoding: str | None = None
         self._written: dict[str, str] = {}
@@ -68,6 +54,7 @@ class Scanner(Expander):
             **dict.fromkeys(("bibitem", "defbibentryset", "harvarditem"), self._bibitem),
             **dict.fromkeys(("DeclareCiteCommand", "DeclareMultiCiteCommand"), self._declare_cite),
             "PassOptionsToPackage": self._pass_options,
+            "foreach": self._foreach,
             "newcites": self._newcites,
             "documentclass": self._documentclass,
             "begin": self._begin,
@@ -150,9 +137,7 @@ class Scanner(Expander):
     def _declare(self, name: Span) -> None:
         text = self._file_name(name.text)
         file_name = text if suffix(text) in (".bib", ".bibtex") else text + ".bib"
-        # BIBINPUTS and the build's working folder are unknown, so the folders above count too.
-        folders = [*self._folders(), *folders_above(name.file.path)]
-        candidates = [self.files.locate(folder, file_name) for folder in folders]
+        candidates = self._candidates(file_name, ("",), name, "BIBINPUTS")
         path = next(filter(self.files.is_file, candidates), candidates[len(self._imported[-1:])])
         doubt = ""
         if "\\" in text or "#" in text:
@@ -182,8 +167,38 @@ class Scanner(Expander):
         text = text.replace("\\jobname", stem(self.document.path)).replace("\\subfix", "")
         return macros.expand_text(text.replace("\\string", ""), self._macros)
 
-    def _folders(self) -> list[str]:
-        return [*self._imported[-1:], self._root_folder]
+    def _candidates(
+        self, name: str, endings: tuple[str, ...], where: Span, variable: str
+    ) -> list[str]:
+        """The build's working folder is unknown, so the folders above count too."""
+        folders = [*self._imported[-1:], self._root_folder, *folders_above(where.file.path)]
+        found = [self.files.locate(f, name + end) for f in folders for end in endings]
+        if any(map(self.files.is_file, found)):
+            return found
+        listed = self._macros.get("input@path")
+        names = re.findall(r"\{([^{}]*)\}", listed.body.text) if listed else []
+        folders = [join(self._root_folder, self._file_name(folder)) for folder in names]
+        folders += self._search_path.folders(variable)
+        return found + [self.files.locate(f, name + end) for f in folders for end in endings]
+
+    def _foreach(self, name: str, cursor: Cursor, start: int) -> None:
+        """pgffor's loop, where it includes files."""
+        before = cursor.at
+        variable = cursor.command()
+        items = cursor.group() if cursor.take("i") and cursor.take("n") else None
+        body = cursor.group() if items else None
+        used = (self._macros.get(n) for n in re.findall(r"\\(\w+)", body.text if body else ""))
+        texts = [body.text if body else "", *(macro.body.text for macro in used if macro)]
+        if not (variable and items and body and re.search(_INCLUDING, " ".join(texts))):
+            cursor.at = before
+            self._other(name, cursor, start)
+            return
+        outer = self._macros.pop(variable, None)
+        for item in macros.loop_items(items):
+            self._macros[variable] = macros.Macro("", item)
+            self.scan(Cursor.inside(body))
+        self._macros.pop(variable, None)
+        self._macros |= {variable: outer} if outer else {}
 
     def _input(self, name: str, cursor: Cursor, start: int) -> None:
         cursor.options()
@@ -209,12 +224,9 @@ class Scanner(Expander):
             cause = f"a macro builds the name of the included file `{name}`"
             add_gap(self.document, where, cause, "Name the file on the command line to check it.")
             return
-        folders = [*self._folders(), *folders_above(where.file.path)]
-        candidates = [
-            self.files.locate(f, name + end) for f in folders for end in (".tex", "", ".md")
-        ]
+        candidates = self._candidates(name, (".tex", "", ".md"), where, "TEXINPUTS")
         if not any(map(self.files.is_file, candidates)) and (
-            not self._written.keys().isdisjoint(candidates) or _is_distributed(name)
+            not self._written.keys().isdisjoint(candidates) or is_distributed(name)
         ):
             return
         file = open_include(self.document, self.files, where, candidates, self._encoding)
@@ -257,8 +269,10 @@ class Scanner(Expander):
             if package.text.startswith("biblatex"):
                 self._use_biblatex(options)
             ending = ".cls" if name in ("documentclass", "LoadClass") else ".sty"
-            path = join(self._root_folder, self._file_name(package.text) + ending)
-            if path not in self.document.files and self.files.is_file(path):
+            folders = (self._root_folder, *self._search_path.folders("TEXINPUTS"))
+            paths = (join(folder, self._file_name(package.text) + ending) for folder in folders)
+            path = next(filter(self.files.is_file, paths), "")
+            if path and path not in self.document.files:
                 self._read_style(path)
 
     def _read_style(self, path: str) -> None:

@@ -18,6 +18,7 @@ from chitlint.manuscript.document import (
     Citation,
     Span,
 )
+from chitlint.manuscript.typst import loops
 from chitlint.manuscript.typst.markup import NAME, Markup
 
 _STRING = r'"((?:[^"\\]|\\.)*)"'
@@ -137,6 +138,12 @@ class Code(Markup):
             self.reader.include(
                 self.span(*path.span(1)), is_prose=name == "include" and not self.unseen
             )
+        elif name == "include" and (names := loops.included(self.text, self.at)) is not None:
+            self.prose.close()
+            for built in names:
+                self.reader.include(
+                    Span(built, self.file, start, self.at), is_prose=not self.unseen
+                )
         elif name == "include":
             cause, fix = "code builds the name of an included file", "Name the file to check it."
             add_gap(self.document, self.span(start, self.at), cause, fix)

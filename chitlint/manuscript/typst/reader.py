@@ -68,5 +68,7 @@ class Reader:
         for item in self.references - inward:
             is_prefixed = self.packages and item.key.partition(":")[2] in self.labels
             is_term = not any(char.isdigit() for char in item.key)
-            if is_prefixed or (is_term and (has_glossary or self.builds_labels)):
+            if document.gaps and is_term:
+                item.doubt = "it may be a label in a file that could not be read"
+            elif is_prefixed or (is_term and (has_glossary or self.builds_labels)):
                 item.doubt = "it may be a label that code or a package makes"

@@ -85,6 +85,7 @@ LAYOUTS = {
         "main.typ": '#let parts = (\n"one",\n// "gone",\n)\n#for c in parts { include "ch/" + c + ".typ" }\n#for n in range(1, 3) [#include str(n) + ".typ"]\n#bibliography("refs.bib")',
         "ch/one.typ": TYPST + "See @two.", "1.typ": "", "2.typ": "= Two <two>",
     },
+    "names with decomposed accents": {"main.tex": latex("\\input{the\u0300se}"), "thèse.tex": TEX},
     "markdown behind input": {"main.tex": latex("\\input{ch/one}"), "ch/one.md": BODY.replace("[@nope]", "100% \\citep{nope}")},
     "a chapter that is a document": {
         "main.tex": latex("\\subfile{one}"),
@@ -155,10 +156,15 @@ def test_manubot(repo):
         "content/metadata.yaml": "title: Invented",
         "content/manual-references.json": '[{"id": "notes"}]',
         "content/02.main.md": "See [@doi:10.5555/x; @alias; @notes; @PMC1], and [@nope].",
+        "USAGE.md": "Cite like this: [@example].",
         "content/90.back.md": "[@alias]: doi:10.5555/y",
     }
     said = repo.commit(files).check("gate")
     assert [f["key"] for f in said.findings if f["level"] == "error"] == ["nope"]
+    repo.commit({"content/02.main.md": (old := "".join(f"[@pmid:{n}] " for n in range(9)))})
+    repo.write({"content/02.main.md": f"{old}[@pmid:10] [@nope]"})
+    at_commit = repo.run("chitlint-gate", GIT_INDEX_FILE=".git/index")
+    assert at_commit.code == 1 and at_commit.out.count("[unknown-key]") == 2
 
 
 def test_a_submodule_and_a_worktree_under_an_awkward_path(repo, tmp_path):

@@ -71,7 +71,14 @@ class Files:
     def locate(self, folder: str, name: str) -> str:
         """The project path of *name* as written in a file in *folder*."""
         name = os.path.expanduser(name) if name.startswith("~/") else name
-        return self.relative(name) if os.path.isabs(name) else join(folder, name)
+        path = self.relative(name) if os.path.isabs(name) else join(folder, name)
+        if name.isascii() or self.exists(path):
+            return path
+        import unicodedata
+
+        # macOS takes composed and decomposed accents for the same name, and Linux does not.
+        spellings = (unicodedata.normalize(form, path) for form in ("NFC", "NFD"))
+        return next(filter(self.exists, spellings), path)
 
     def is_file(self, path: str) -> bool:
         if path in self.unsaved:

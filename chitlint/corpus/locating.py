@@ -129,16 +129,10 @@ class Locator:
             places += [(folder, stored[1]) for folder in storages]
             places.append(("", f"~/Zotero/storage/{stored[1]}"))
         for folder, name in places:
-            path = self.files.locate(folder, name)
-            for spelling in dict.fromkeys([path, *_unicode_forms(path)]):
-                if self.files.exists(spelling):
-                    return spelling
+            if self.files.exists(path := self.files.locate(folder, name)):
+                return path
         same_name = self._by_name.get(_name(recorded), [])
         return next((path for path in same_name if stored and path.endswith(stored[1])), "")
-
-
-def _unicode_forms(path: str) -> list[str]:
-    return [] if path.isascii() else [unicodedata.normalize(f, path) for f in ("NFC", "NFD")]
 
 
 def _name(path: str) -> str:

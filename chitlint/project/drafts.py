@@ -132,7 +132,9 @@ class _Finder:
         name = stem(path).lower()
         in_sources = not named and not matches(path, config.drafts)
         in_sources &= not _SOURCE_FOLDERS.isdisjoint(path.lower().split("/")[:-1])
-        if in_sources or name.partition(".")[0] in _HOUSEKEEPING or self._is_source(path):
+        # In lower case, these two are as likely to be chapters.
+        is_manual = name.partition(".")[0] in _HOUSEKEEPING or stem(path) in ("USAGE", "SETUP")
+        if in_sources or is_manual or self._is_source(path):
             return b"bibliography:" in self._bytes(path) and any(
                 declared.span.file.path == path for declared in self._document(path).declarations
             )

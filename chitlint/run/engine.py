@@ -8,7 +8,7 @@ from chitlint import checks
 from chitlint.base import git
 from chitlint.base.errors import Problem
 from chitlint.base.files import Files
-from chitlint.base.findings import NotChecked, Result
+from chitlint.base.findings import ERROR, NotChecked, Result
 from chitlint.project import drafts
 from chitlint.project.project import Project
 from chitlint.reports.model import Report, Section
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from chitlint.corpus.shelf import Shelf
     from chitlint.run.options import Options
 
+_FEW = 5
 _NO_DRAFT = (
     "no draft was found. chitlint reads the .tex, .md, .qmd, .Rmd and .typ files that Git tracks"
 )
@@ -159,7 +160,7 @@ class Run:
     def _compare(self, report: Report) -> None:
         ref = self.options.baseline
         # At commit time the baseline serves only to keep old advice out of sight.
-        names = [s.name for s in report.sections if ref or (s.advisory and (s.findings or s.notes))]
+        names = [s.name for s in report.sections if ref or _has_advice(s)]
         if not names or not (self.before or (ref and _is_saved_report(ref))):
             return
         from chitlint.run import comparing
@@ -215,6 +216,13 @@ class Run:
         if isinstance(self._shelf, Problem):
             raise self._shelf
         return self._shelf
+
+
+def _has_advice(section: Section) -> bool:
+    """The gate's few doubts are worth seeing again; a Manubot paper's hundreds are not."""
+    if section.advisory:
+        return bool(section.findings or section.notes)
+    return sum(finding.level != ERROR for finding in section.findings) > _FEW
 
 
 def _is_saved_report(baseline: str) -> bool:

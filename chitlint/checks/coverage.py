@@ -101,7 +101,7 @@ def run(context: Context) -> Result:
     reported: set[str] = set()
     for query in queries:
         found = retrieval.search(context.shelf, sources, query.text, _SURFACED, context.by_meaning)
-        found = [item for item in found if item.share >= _SHARE or (item.cosine or 0) >= _COSINE]
+        found = [item for item in found if _surfaces(item, is_cited=item.source.name in cited)]
         result.count("searched_by_meaning", any(item.cosine is not None for item in found))
         if not found:
             result.ratings.append(Rating(query.place, "nothing surfaces", query.text))
@@ -122,6 +122,12 @@ def run(context: Context) -> Result:
         place, keys = cited[aside[0]].place, {"keys": aside}
         result.notes.append(Finding(NOT_SURFACED, place, message, text=message, details=keys))
     return result
+
+
+def _surfaces(item: Found, *, is_cited: bool) -> bool:
+    """The author has vouched for a cited source, so it need only be among the best hits."""
+    is_near = item.share >= _SHARE or (item.cosine or 0) >= _COSINE
+    return is_near or (is_cited and item.score >= _NEAR_THE_BEST)
 
 
 def _untouched(context: Context) -> list[Finding]:

@@ -15,6 +15,8 @@ from chitlint.matching import language, phrases
 _LARGEST = 0.34
 #: A source also joins another topic if it is at least this near to it, against its own.
 _ALSO = 0.7
+#: A topic takes in so many such sources, or a tenth of its own number.
+_GUESTS = 3
 _LABEL, _PHRASES = 3, 8
 
 
@@ -35,8 +37,9 @@ def clusters(vectors: np.ndarray) -> list[set[int]]:
     cosines = rows @ unit(np.array([rows[sorted(members)].mean(axis=0) for members in found])).T
     own = {at: _to_the_rest(rows, at, members) for members in found for at in members}
     for column, members in enumerate(found):
+        most = min(_LARGEST * len(rows), len(members) + max(_GUESTS, len(members) // 10))
         for at in np.argsort(-cosines[:, column], kind="stable").tolist():
-            if len(members) + 1 > _LARGEST * len(rows) or cosines[at, column] < 0.25:
+            if len(members) + 1 > most or cosines[at, column] < 0.25:
                 break
             if cosines[at, column] >= _ALSO * own[at]:
                 members.add(at)
@@ -49,8 +52,13 @@ def _to_the_rest(rows: np.ndarray, at: int, members: set[int]) -> float:
     return float(unit(rest.mean(axis=0)) @ rows[at]) if len(rest) else 0.0
 
 
-def described(groups: Sequence[set[int]], keywords: Sequence[list[str]]) -> list[list[str]]:
-    """For each group, the key phrases that many of its sources have and few others do."""
+def by_typicality(vectors: np.ndarray, members: set[int]) -> list[int]:
+    middle = unit(vectors[sorted(members)].sum(axis=0))
+    return sorted(sorted(members), key=lambda at: -round(float(vectors[at] @ middle), 4))
+
+
+def described(groups: Sequence[list[int]], keywords: Sequence[list[str]]) -> list[list[str]]:
+    """For each group, the key phrases that many of its first sources have, and few others."""
     stems = {p: tuple(language.stems(p.lower().split())) for found in keywords for p in found}
     held = [{stems[phrase] for phrase in found} for found in keywords]
     held = [{*found, *((word,) for phrase in found for word in phrase)} for found in held]
@@ -59,13 +67,14 @@ def described(groups: Sequence[set[int]], keywords: Sequence[list[str]]) -> list
         inside = Counter(phrase for at in members for phrase in held[at])
         prominence: Counter[tuple[str, ...]] = Counter()
         written: dict[tuple[str, ...], str] = {}
-        for at in sorted(members):
+        for place, at in enumerate(members):
+            weight = 1 - place / len(members)
             for rank, phrase in enumerate(keywords[at]):
-                prominence[stems[phrase]] += 1 / (rank + 3)  # type: ignore[assignment]
+                prominence[stems[phrase]] += weight / (rank + 3)  # type: ignore[assignment]
                 written.setdefault(stems[phrase], phrase)
         scores = {
             phrase: (prominence[phrase] * inside[phrase]) ** 0.5
-            * (inside[phrase] / everywhere[phrase]) ** 0.5
+            * (inside[phrase] / everywhere[phrase]) ** 0.7
             * (1.0, 1.5, 1.5)[min(len(phrase), 3) - 1]
             for phrase in written
         }

@@ -13,7 +13,7 @@ from chitlint.enrich import clustering, keywords_stage, vectors
 from chitlint.enrich.job import OK, PARTIAL, SKIPPED, Job, Outcome
 
 #: Raise this when topics are made in another way.
-_VERSION = 1
+_VERSION = 2
 _FEWEST = 6  # sources
 #: A source is in a seeded topic from this mean of its cosine and its nearest sentence's.
 _SEEDED = 0.45
@@ -58,7 +58,7 @@ def _topics(job: Job, sources: list[Source], seeds: list[str]) -> list[dict[str,
     for seed, scores in zip(seeds, np.array(nearness).T, strict=True):
         _reconcile(topics, seed, set(np.flatnonzero(scores >= _SEEDED).tolist()))
     topics.sort(key=lambda topic: (not topic[0], -len(topic[1]), sorted(topic[1])))
-    groups = [members for _, members in topics]
+    groups = [clustering.by_typicality(matrix, members) for _, members in topics]
     descriptions = clustering.described(groups, [keywords_stage.of(job, s) for s in sources])
     middles = vectors.unit(np.array([matrix[sorted(g)].sum(axis=0) for g in groups]))
     places, likeness = clustering.positions(middles).round(3), middles @ middles.T
@@ -67,9 +67,7 @@ def _topics(job: Job, sources: list[Source], seeds: list[str]) -> list[dict[str,
             "label": seed or clustering.label(descriptions[number]),
             "seeded": bool(seed),
             "phrases": descriptions[number],
-            "sources": sorted(
-                members, key=lambda at: -round(float(matrix[at] @ middles[number]), 4)
-            ),
+            "sources": groups[number],
             "place": places[number].tolist(),
             "near": [
                 n
@@ -77,7 +75,7 @@ def _topics(job: Job, sources: list[Source], seeds: list[str]) -> list[dict[str,
                 if n != number and likeness[number, n] > 0
             ][:3],
         }
-        for number, (seed, members) in enumerate(topics)
+        for number, (seed, _) in enumerate(topics)
     ]
 
 

@@ -1,5 +1,7 @@
 """The gate, on what the compilers' cases do not cover."""
 
+import os
+
 import pytest
 from support import bib, latex, markdown
 
@@ -301,6 +303,7 @@ def test_a_warm_gate_imports_nothing_slow(repo, draft):
         "pypdfium2",
         "sqlite3",
         "dataclasses",
+        "json",
     }
     assert not imported & slow
 
@@ -309,6 +312,15 @@ def test_an_edited_bibliography_is_read_again(folder):
     folder.write({"refs.bib": bib("aaa"), "a.md": markdown("[@aaa]")})
     assert folder.check("gate").code == 0
     assert folder.write({"refs.bib": bib("bbb")}).check("gate").code == 1
+
+
+def test_a_bibliography_is_read_again_though_its_size_and_date_are_kept(folder):
+    path = folder.write({"refs.bib": bib("aaa"), "a.md": markdown("[@aaa]")}).root / "refs.bib"
+    before = path.stat()
+    assert [folder.check("gate").code for _ in range(4)] == [0] * 4
+    path.write_text(bib("bbb"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert [folder.check("gate").code for _ in range(4)] == [1] * 4
 
 
 def test_a_named_folder_leaves_out_what_git_ignores(repo):

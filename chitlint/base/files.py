@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import time
 
 from chitlint.base import git, limits
 from chitlint.base.errors import Problem, describe
@@ -130,6 +131,17 @@ class Files:
         except OSError as error:
             cause = f"it cannot be read ({describe(error)})"
             raise Problem(path, cause, "Check the file's permissions.") from None
+
+    def stamp(self, path: str) -> str:
+        """Its size and times; "" if it could change again within one tick of the disk's clock."""
+        if path in self.unsaved or self.differs(path) or not self.is_file(path):
+            return ""
+        status = os.stat(self.absolute(path))
+        changed = max(status.st_mtime_ns, status.st_ctime_ns)
+        tick = 50_000_000 if status.st_mtime_ns % 1_000_000_000 else 2_000_000_000
+        if os.name != "posix" or time.time_ns() - changed < tick:  # only POSIX has a change time
+            return ""
+        return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
     def tracked(self) -> list[str]:
         """What Git tracks; outside Git, everything."""

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 from _blake2 import blake2b  # hashlib.blake2b itself; hashlib would load OpenSSL too
 
 from chitlint import __version__
+from chitlint.base import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,6 +55,13 @@ def fingerprint(data: bytes) -> str:
     return blake2b(data, digest_size=32).hexdigest()
 
 
+def digest(files: Files, path: str, read: Callable[[], bytes]) -> str:
+    """A file's fingerprint, for which it is not read again while its size and times stay."""
+    if stamp := files.stamp(path):
+        return str(remember(files, f"digest {path}", stamp, lambda: fingerprint(read())))
+    return fingerprint(read())
+
+
 def remember(files: Files, slot: str, content: str, compute: Callable[[], Any]) -> Any:
     """``compute()``, as JSON data, kept in *slot* for as long as the hash *content* stays.
 
@@ -69,9 +76,11 @@ def remember(files: Files, slot: str, content: str, compute: Callable[[], Any]) 
         try:
             with open(os.path.join(files.root, FOLDER, name), "rb") as stream:
                 if stream.readline() == stamp:
-                    return json.loads(stream.read())
+                    return quick_json.loads(stream.read())
         except (OSError, ValueError):
             continue
+    import json
+
     value = compute()
     try:
         write(files.root, names[-1], stamp + json.dumps(value, separators=(",", ":")).encode())

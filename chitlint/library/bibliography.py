@@ -19,6 +19,7 @@ class Bibliography:
     def __init__(self, files: Files, path: str, content: str | None = None) -> None:
         self.path = path
         self._files = files
+        self._bytes = None if content is None else content.encode()
         self._parsed: Parsed | None = None
         self._entries: list[Entry] | None = None
         #: Why the file as a whole cannot be read.
@@ -27,8 +28,10 @@ class Bibliography:
         self.digest = ""
         index: dict[str, Any] = {}
         try:
-            self._data = files.read(path) if content is None else content.encode()
-            self.digest = state.fingerprint(self._data)
+            if self._bytes is None:
+                self.digest = state.digest(files, path, self._data)
+            else:
+                self.digest = state.fingerprint(self._bytes)
             index = state.remember(files, f"keys {path}", self.digest, self._index)
         except Problem as problem:
             self.problem = problem
@@ -53,12 +56,17 @@ class Bibliography:
 
     def line(self, number: int) -> str:
         """The text of a line, for display."""
-        lines = self._data.splitlines()[number - 1 : number] if self.digest else []
+        lines = self._data().splitlines()[number - 1 : number] if self.digest else []
         return lines[0].decode(errors="replace").lstrip("\ufeff") if lines else ""
 
     @property
     def text(self) -> str:
-        return decode(self._data, self.path, "cp1252")
+        return decode(self._data(), self.path, "cp1252")
+
+    def _data(self) -> bytes:
+        if self._bytes is None:
+            self._bytes = self._files.read(self.path)
+        return self._bytes
 
     def _parse(self) -> Parsed:
         if self._parsed is None:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import json
-
 from chitlint import __version__
+from chitlint.base import quick_json
 from chitlint.base.findings import LEVELS, NEW, PERSISTING, RESOLVED, UNVERIFIED
 
 TYPE_CHECKING = False
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from chitlint.reports.model import Report, Section
 
 FORMAT_VERSION = 1
-_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def render(report: Report) -> str:
@@ -77,13 +75,13 @@ def _baseline(report: Report) -> dict[str, Any]:
 def _laid_out(data: Any, depth: int, indent: str = "") -> str:
     """Spread over lines only down to *depth*, as ``json`` indents in slow pure Python."""
     if not depth or not data or not isinstance(data, dict | list):
-        return _ENCODER.encode(data)
+        return quick_json.dumps(data)
     inner = indent + "  "
     if isinstance(data, list):
         lines = [inner + _laid_out(item, depth - 1, inner) for item in data]
         return "[\n" + ",\n".join(lines) + f"\n{indent}]"
     lines = [
-        f"{inner}{_ENCODER.encode(k)}: {_laid_out(v, depth - 1, inner)}" for k, v in data.items()
+        f"{inner}{quick_json.dumps(k)}: {_laid_out(v, depth - 1, inner)}" for k, v in data.items()
     ]
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
@@ -92,6 +90,8 @@ def dumps(data: Any, depth: int = 2) -> str:
     """JSON in which nothing can act on a terminal or a CI log that shows it."""
     text = _laid_out(data, depth)
     if not text.replace("\n", "").isprintable():
+        import json
+
         for char in {char for char in set(text) if char > "~" and not char.isprintable()}:
             text = text.replace(char, json.dumps(char)[1:-1])
     return text.replace("##[", "#\\u0023[") + "\n"

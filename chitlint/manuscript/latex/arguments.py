@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 
+from chitlint.base.patterns import lazy
 from chitlint.manuscript.document import Span, TextFile
 
 COMMAND = re.compile(r"\\([a-zA-Z][a-zA-Z@]*|@[a-zA-Z@]{2,}|.)|%[^\n]*", re.S)
-_DELIMITER = re.compile(r"\\(?:url|href)\{[^}\n]*\}|\\verb\*?(\W).*?\1|\\.|%.*|[{}\])>]")
+_DELIMITER = lazy(r"\\(?:url|href)\{[^}\n]*\}|\\verb\*?(\W).*?\1|\\.|%.*|[{}\])>]")
+_SPECIAL = frozenset("\\%{}")
 _CLOSERS = {"{": "}", "[": "]", "(": ")", "<": ">"}
 
 
@@ -62,6 +64,10 @@ class Cursor:
         if not self.text.startswith(opener, start, self.limit) or start in self.file.unclosed:
             return None
         closer, opened = _CLOSERS[opener], list[int]()
+        end = self.text.find(closer, start, min(start + 200, self.limit))
+        if end > 0 and _SPECIAL.isdisjoint(plain := self.text[start + 1 : end]):  # the usual case
+            self.at = end + 1
+            return Span(plain, self.file, start + 1, end)
         for found in _DELIMITER.finditer(self.text, start + 1, self.limit):
             char = found[0]
             if char == closer and not opened:

@@ -54,6 +54,9 @@ def is_narrative(command: str) -> bool:
 
 def parse(cursor: Cursor, shape: str) -> tuple[list[Item], Span | None]:
     """Move over a citation command's arguments; give its items and its quoted text."""
+    if shape == "k" and cursor.text.startswith("{", cursor.at):  # the usual case
+        keys = cursor.group()
+        return [Item(keys, None, None)] if keys else [], None
     cursor.take("*")
     if shape[-1] == "+":
         cursor.options("(")

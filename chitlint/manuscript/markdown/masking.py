@@ -10,17 +10,20 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from chitlint.base.patterns import lazy
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 CITATION, GROUP, MATHS, DISPLAY_MATHS, COMMENT, RAW, HIDDEN, INCLUDE, DIV, NOTE_OPEN = range(10)
 
-_KEY = re.compile(
-    r"@(?:\{((?:[^\s{}]|\{[^\s{}]*\})+)\}|([\w*](?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*))"
-)
+_KEY = lazy(r"@(?:\{((?:[^\s{}]|\{[^\s{}]*\})+)\}|([\w*](?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*))")
 _IN_PARAGRAPH = r"(?!\n[ \t>]*\n)"
 _GROUP = rf"\[(?:[^\[\]`$<\\\n]+|\\[^a-zA-Z]|{_IN_PARAGRAPH}\n)++\](?![({{])"
+#: Most keys and groups are plain, and then the two patterns above are never compiled.
+_PLAIN_KEY = re.compile(r"@(\w+)[],; ]")
+_NOT_PLAIN = frozenset("[`$<\\\n")
 _TRIGGER = re.compile(r"[\\`$<@\[\]{^:]")
 _BLOCK_TAGS = (
     "address|article|aside|blockquote|body|caption|center|col|colgroup|dd|details|div|dl|dt|"
@@ -146,7 +149,8 @@ class Masked:
         return found.end() if found else None
 
     def _dollar(self, at: int) -> int | None:
-        if found := self._match(rf"\$\$((?:{_IN_PARAGRAPH}.)+?)\$\$", at):
+        display = rf"\$\$((?:{_IN_PARAGRAPH}.)+?)\$\$"
+        if self.source.startswith("$$", at) and (found := self._match(display, at)):
             return self._island(DISPLAY_MATHS, at, found.end())
         inline = rf"\$(?![\s$])((?:\\.|{_IN_PARAGRAPH}[^$\\])++)(?<!\s)\$(?!\d)"
         if found := self._match(inline, at):
@@ -195,9 +199,13 @@ class Masked:
             return note.end()
         if self.source[at - 1 : at] == "!":
             return None
-        found = self._match(_GROUP, at)
-        if found and (keys := _keys_in(self.source, at, found.end())):
-            return self._citation(GROUP, at, found.end(), keys)
+        end = self.source.find("]", at, at + 200) + 1
+        if end and _NOT_PLAIN.isdisjoint(self.source[at + 1 : end]):
+            end = 0 if self.source.startswith(("(", "{"), end) else end
+        else:
+            end = found.end() if (found := self._match(_GROUP, at)) else 0
+        if keys := _keys_in(self.source, at, end):
+            return self._citation(GROUP, at, end, keys)
         line_start = self.source.rfind("\n", 0, at) + 1
         if at - line_start < 4 and not self.source[line_start:at].strip():
             definition = self._match(r"""\[[^\]\n]+\]:[ \t]*\S+(?: +["'(][^\n]*)?""", at)
@@ -280,6 +288,8 @@ def _key_at(text: str, at: int) -> tuple[str, int, int] | None:
     before = text[max(0, at - 3) : at]
     if before[-1:].isalnum() or before[-1:] == "\\" or (before[-1:] == "." and before != "..."):
         return None
+    if found := _PLAIN_KEY.match(text, at):
+        return found[1], at + 1, found.end(1)
     found = _KEY.match(text, at)
     if not found:
         return None

@@ -39,7 +39,7 @@ def blocks(files: Files, file: TextFile, document: Document) -> list[Metadata]:
         return []
     pattern = r"(?ms)^---[ \t]*\n(?![ \t]*\n)(.*?)^(?:---|\.\.\.)[ \t]*$|^(```+|~~~+).*?^\2"
     at = 0
-    while block := re.compile(pattern).search(text, at):
+    while text.find("---", at) >= 0 and (block := re.compile(pattern).search(text, at)):
         start, at = block.start(), block.end()
         is_first = not text[:start].strip()
         if block[2]:

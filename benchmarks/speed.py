@@ -50,7 +50,7 @@ def gate(work: Path) -> list[bool]:
         edit = repository(folder, name, generated.draft(15_000, 0, 5_000, latex=kind == "LaTeX"))
         label = f"gate, 15,000 words of {kind}, 5,000 entries / bare start"
         results.append(
-            race(label, 3, ([str(SCRIPTS / "chitlint-gate")], folder), (BARE, folder), 41, edit)
+            race(label, 3, ([str(SCRIPTS / "chitlint-gate")], folder), (BARE, folder), 301, edit)
         )
     return results
 

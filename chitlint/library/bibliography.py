@@ -6,11 +6,12 @@ from chitlint.base import state
 from chitlint.base.decoding import decode
 from chitlint.base.errors import Problem
 from chitlint.base.files import Files, suffix
-from chitlint.library.entries import Entry, Parsed, same_work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from chitlint.library.entries import Entry, Parsed
 
 
 class Bibliography:
@@ -48,6 +49,8 @@ class Bibliography:
     @property
     def entries(self) -> list[Entry]:
         if self._entries is None:
+            from chitlint.library.entries import Entry
+
             rows = []
             if not self.problem:
                 rows = state.remember(self._files, f"entries {self.path}", self.digest, self._rows)
@@ -91,6 +94,8 @@ class Bibliography:
         return [entry.row() for entry in self._parse().entries]
 
     def _index(self) -> dict[str, Any]:
+        from chitlint.library.entries import same_work
+
         parsed = self._parse()
         # Filed now, so that the next hook need not parse the file again.
         state.remember(self._files, f"entries {self.path}", self.digest, self._rows)

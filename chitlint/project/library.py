@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
-
 from chitlint.manuscript.document import BIBER, BIBTEX, UNKNOWN, Declaration, Document
 
 TYPE_CHECKING = False
@@ -43,7 +41,10 @@ class Library:
         return self._loose.get(self._fold(key))
 
     def _fold(self, key: str) -> str:
-        key = key if key.isascii() else unicodedata.normalize("NFC", key)
+        if not key.isascii():
+            import unicodedata
+
+            key = unicodedata.normalize("NFC", key)
         return key.lower() if self._processor in (BIBTEX, UNKNOWN) else key
 
     @property

@@ -6,7 +6,6 @@ from chitlint.base import git
 from chitlint.base.findings import ERROR, WARNING, Finding, NotChecked, Place, Result, plural
 from chitlint.checks.gate import keys
 from chitlint.checks.gate.rules import DUPLICATE_KEY, UNREADABLE, UNTRACKED
-from chitlint.library.entries import same_work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -118,6 +117,8 @@ def _across_files(
             firsts = {entry.key: entry for entry in reversed(earlier.entries) if entry.key in both}
             for entry in later.entries:
                 if first := firsts.pop(entry.key, None):
+                    from chitlint.library.entries import same_work
+
                     same = same_work(entry.title, entry.doi, first.title, first.doi)
                     place, where = (
                         line_of(later, entry.line, entry.key),

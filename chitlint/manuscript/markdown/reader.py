@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 
-from chitlint.base import tex
 from chitlint.base.files import Files, folders_above, join, suffix
 from chitlint.manuscript.builder import Prose, open_file, open_include
 from chitlint.manuscript.document import (
@@ -335,12 +334,10 @@ class _Walk:
             self.reader.include(Span(island.text, self.file, start, end))
         elif not self.wants_prose:
             return
-        elif kind == masking.MATHS:
-            self._put(tex.maths_to_text(island.text) or OPAQUE, start, end)
+        elif kind in (masking.MATHS, masking.RAW):
+            self._put(_typeset(island), start, end)
         elif kind == masking.DISPLAY_MATHS:
             self._put(DISPLAY, start, end)
-        elif kind == masking.RAW:
-            self._put(tex.SYMBOLS.get(island.text[1:].removesuffix("{}"), OPAQUE), start, end)
         elif kind == masking.DIV:
             self._close()
         elif kind == masking.NOTE_OPEN:
@@ -384,6 +381,14 @@ class _Walk:
             citations[0].locator = locator[1]
             self._done = end = locator.end()
         self.prose.cite(Cite(citations, narrative=narrative), self.file, start, end)
+
+
+def _typeset(island: Island) -> str:
+    from chitlint.base import tex
+
+    if island.kind == masking.MATHS:
+        return tex.maths_to_text(island.text) or OPAQUE
+    return tex.SYMBOLS.get(island.text[1:].removesuffix("{}"), OPAQUE)
 
 
 def _unwrap(event: Any) -> tuple[str, Any]:

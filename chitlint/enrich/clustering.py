@@ -17,25 +17,36 @@ _LARGEST = 0.34
 _ALSO = 0.7
 #: A topic takes in so many such sources, or a tenth of its own number.
 _GUESTS = 3
+#: Ward's memory grows with the square of its input, so further sources join the nearest cluster.
+_SAMPLE = 10_000
 _LABEL, _PHRASES = 3, 8
 
 
-def clusters(vectors: np.ndarray) -> list[set[int]]:
-    """Ward's method, which has no random part, cut at about the root of the number of sources."""
+def _by_ward(rows: np.ndarray) -> list[set[int]]:
+    """Ward's method, which has no random part, cut at about the root of the number of rows."""
     from scipy.cluster import hierarchy
 
-    rows = unit(vectors - vectors.mean(axis=0) / 2)
     groups = [hierarchy.to_tree(hierarchy.ward(rows))]
     while True:
         large = [g for g in groups if g.count > max(2, _LARGEST * len(rows))]
         splittable = [group for group in groups if group.count > 1]
         if not large and (len(groups) >= math.sqrt(len(rows)) or not splittable):
-            break
+            return [set(group.pre_order()) for group in groups]
         group = max(large or splittable, key=lambda node: node.dist)
         groups = [*(other for other in groups if other is not group), group.left, group.right]
-    found = [set(group.pre_order()) for group in groups]
+
+
+def clusters(vectors: np.ndarray) -> list[set[int]]:
+    """The vectors come in the order of their sources' hashes, so the first are a fair sample."""
+    rows = unit(vectors - vectors.mean(axis=0) / 2)
+    found = _by_ward(rows[:_SAMPLE])
     cosines = rows @ unit(np.array([rows[sorted(members)].mean(axis=0) for members in found])).T
-    own = {at: _to_the_rest(rows, at, members) for members in found for at in members}
+    for at in range(_SAMPLE, len(rows)):
+        found[int(cosines[at].argmax())].add(at)
+    own: dict[int, float] = {}  # each source's cosine with its cluster, itself left out
+    for inside in map(sorted, found):
+        rests = unit(rows[inside].sum(axis=0) - rows[inside])
+        own.update(zip(inside, (rests * rows[inside]).sum(axis=1).tolist(), strict=True))
     for column, members in enumerate(found):
         most = min(_LARGEST * len(rows), len(members) + max(_GUESTS, len(members) // 10))
         for at in np.argsort(-cosines[:, column], kind="stable").tolist():
@@ -44,12 +55,6 @@ def clusters(vectors: np.ndarray) -> list[set[int]]:
             if cosines[at, column] >= _ALSO * own[at]:
                 members.add(at)
     return found
-
-
-def _to_the_rest(rows: np.ndarray, at: int, members: set[int]) -> float:
-    """A source's cosine with its cluster, itself left out."""
-    rest = rows[sorted(members - {at})]
-    return float(unit(rest.mean(axis=0)) @ rows[at]) if len(rest) else 0.0
 
 
 def by_typicality(vectors: np.ndarray, members: set[int]) -> list[int]:

@@ -2,9 +2,12 @@
 
 import shutil
 
+import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 from support import Repo, bib, markdown
+
+from chitlint.enrich import clustering
 
 SUBJECTS = {
     "pool": "Tide pools warm on the rocky shore. Snails and barnacles in tide pools suffer from heat.",
@@ -55,6 +58,13 @@ def test_clusters_and_seeds_are_one_set_that_is_the_same_each_time(library, tmp_
     )
     again.run("chitlint", "enrich", "--stages", "embed,keywords,topics")
     assert again.check("topics").data == data
+
+
+def test_sources_beyond_the_sample_join_the_nearest_cluster(monkeypatch):
+    monkeypatch.setattr(clustering, "_SAMPLE", 16)
+    vectors = np.eye(8)[np.arange(60) % 4] + np.random.default_rng(0).normal(0, 0.05, (60, 8))
+    found = sorted(map(sorted, clustering.clusters(vectors)))
+    assert found == [list(range(first, 60, 4)) for first in range(4)]
 
 
 def test_too_few_sources_is_skipped_with_the_reason(folder):

@@ -130,7 +130,8 @@ def figures(data: list[tuple], chances: np.ndarray, weights: tuple) -> list[floa
     for name, labels in labelled.LABEL_OF_READING.items():
         rows = np.array([row["id"].startswith(labelled.PREFIXES[name]) for row, _ in data])
         truth = np.array([labelled.LABELS.get(row["label"]) for row, _ in data])[rows].astype(int)
-        said = [labels[verdicts.reading(row, weights)] for row in chances[rows].tolist()]
+        pairs = itertools.compress(zip(chances.tolist(), data, strict=True), rows)
+        said = [labels[verdicts.reading(row, weights, item.lacking)] for row, (_, item) in pairs]
         found += [
             f1_score(truth, said, average="macro"),
             roc_auc_score(truth == 0, chances[rows, 0]),

@@ -29,6 +29,10 @@ def claims(folder, text, name="a.md"):
             [("a", "Shade cools the shallow pools."), ("b", "Wind dries the young barnacles on open rock.")],
         ),
         (
+            "Shade cools the shallow pools [@a], whereas wind dries young barnacles [@b].",
+            [("a", "Shade cools the shallow pools."), ("b", "Wind dries young barnacles.")],
+        ),
+        (
             "Young barnacles are killed by heat [@a] and by drought [@b].",
             [("a", "Young barnacles are killed by heat."), ("b", "Young barnacles are killed by heat and by drought.")],
         ),

@@ -31,6 +31,7 @@ _CLAUSE_END = lazy(
 _CLAUSE_START = lazy(
     r"(?:;\s|,?\s(?:but(?! also| not)|whereas|while|although|though)\s)(?![^()\[\]]*[)\]])"
 )
+_CONTRAST = lazy(r"[\s)\],]*(?:;|(?:whereas|while|although)\b)")
 _CONNECTIVE = lazy(
     r"(?i)[\W_]*(?:(?:and|but|while|whereas|although|though|yet|however|moreover|furthermore|"
     r"thus|therefore|hence|indeed|notably|importantly|interestingly|similarly|likewise|finally|"
@@ -157,6 +158,12 @@ def _statement(
     return Statement(block, first, last, citations, claim, antecedent, plain(text[start:end]))
 
 
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether the words between two citations are a clause, and not one more item of a list."""
+    fewest = _CLAUSE - 3 if _CONTRAST.match(text, start) else _CLAUSE
+    return _words(text[start:end]) >= fewest and bool(_CLAUSE_END.match(text, start))
+
+
 def _covered(
     text: str, start: int, end: int, groups: list[_Group], position: int
 ) -> tuple[int, int]:
@@ -169,9 +176,7 @@ def _covered(
             if joints:
                 first = joints[-1]
                 break
-        elif _words(text[earlier.end : group.start]) >= _CLAUSE and _CLAUSE_END.match(
-            text, earlier.end
-        ):
+        elif _stands_alone(text, earlier.end, group.start):
             first = group.start - len(text[earlier.end : group.start].lstrip(" \n,;:)]"))
             break
     if not group.is_narrative:

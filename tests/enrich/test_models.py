@@ -168,3 +168,12 @@ def test_findings_are_not_resolved_by_losing_the_enrichment(enriched):
     shutil.rmtree(enriched.root / ".chitlint")
     said = enriched.check("agenda", "--baseline", "before.json").data
     assert (said["resolved"], len(said["unverified"])) == ([], 3)
+
+
+def test_a_wrong_number_is_never_supported(enriched):
+    claim = "Shade cloth lowered the afternoon peak by {} degrees in shallow pools [@pools]."
+    said = enriched.write({"a.md": markdown(f"{claim.format(3.5)}\n\n{claim.format(8.5)}")}).check(
+        "support"
+    )
+    assert [r["line"] for r in said.data["ratings"] if r["rating"] == "supported"] == [5]
+    assert said.pick("line") == [(7,)] and "8.5" in said.findings[0]["message"]

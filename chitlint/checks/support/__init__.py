@@ -10,6 +10,7 @@ from chitlint.checks.citing import Cited
 from chitlint.checks.support import verdicts
 from chitlint.corpus.source import Source
 from chitlint.manuscript.statements import Statement
+from chitlint.matching import facts
 
 CONTRADICTED_CLAIM = Rule(
     "contradicted-claim",
@@ -30,6 +31,8 @@ UNSUPPORTED_CLAIM = Rule(
 )
 SUPPORTED, CONTRADICTED, NOT_ENOUGH = "supported", "contradicted", "not enough evidence"
 _COUNTS = {SUPPORTED: "supported", CONTRADICTED: "contradicted", NOT_ENOUGH: "not_enough_evidence"}
+#: From this chance of a contradiction, another number in the passage is a finding.
+_SUSPECTED = 0.2
 _NOT_JUDGED = (
     "no model has judged this claim and source as they now are. Run `chitlint support`, or wait "
     "for the nightly job."
@@ -47,7 +50,8 @@ class _Judged(NamedTuple):
     @property
     def reading(self) -> str:
         weights = list(verdicts.calibration()["weights"].values())
-        return verdicts.CHANCES[verdicts.reading(self.verdict["chances"], weights)]
+        at = verdicts.reading(self.verdict["chances"], weights, self.verdict["lacking"])
+        return verdicts.CHANCES[at]
 
     @property
     def label(self) -> str:
@@ -111,15 +115,20 @@ def _judged(statement: Statement, work: Cited, context: Context, result: Result)
 def _finding(statement: Statement, item: _Judged, *, is_shared: bool) -> Finding | None:
     """Only on strong evidence. Where other works may carry the claim, one need only be relevant."""
     limits, chances, name = verdicts.calibration()["limits"], item.chances, item.source.name
+    lacking = item.verdict["lacking"]
+    passages = " ".join(passage["text"] for passage in item.verdict["passages"])
+    # That a source lacks a number says little, unless it gives another in the same unit.
+    differs = any(q.split()[0] in lacking for q in facts.mismatched(statement.text, passages))
+    differs &= chances[CONTRADICTED] >= _SUSPECTED
     if item.label == CONTRADICTED and chances[CONTRADICTED] >= limits["contradicted"]:
         rule, message = CONTRADICTED_CLAIM, f"{name} seems to contradict this claim"
     elif chances["not_addressed"] >= limits["not_addressed"]:
         rule, message = UNSUPPORTED_CLAIM, f"{name} does not seem to address this claim"
-    elif chances[SUPPORTED] <= limits["supported"] and not is_shared:
+    elif (chances[SUPPORTED] <= limits["supported"] or differs) and not is_shared:
         rule, message = UNSUPPORTED_CLAIM, f"no support for this claim was found in {name}"
     else:
         return None
-    if lacking := item.verdict["lacking"]:
+    if lacking:
         message += f"; it does not have the number {lacking[0]}"
     return Finding(
         rule,

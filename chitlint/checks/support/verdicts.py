@@ -29,10 +29,13 @@ def calibration() -> dict[str, Any]:
     return dict(json.loads(resources.files(__package__).joinpath("calibration.json").read_bytes()))
 
 
-def reading(chances: Sequence[float], weights: Sequence[float]) -> int:
-    """The likeliest, with the rare weighed up; but no contradiction if support is likelier."""
+def reading(chances: Sequence[float], weights: Sequence[float], lacking: Sequence[str]) -> int:
+    """The likeliest, with the rare weighed up.
+
+    It is no contradiction if support is likelier, and no support if the source lacks a number.
+    """
     allowed = [at for at in range(len(CHANCES)) if at != 1 or chances[1] > chances[0]]
-    return max(allowed, key=lambda at: chances[at] * weights[at])
+    return max(allowed[bool(lacking) :], key=lambda at: chances[at] * weights[at])
 
 
 def key(context: Context, statement: Statement) -> str:

@@ -134,7 +134,7 @@ def tenfold(work: Path) -> list[bool]:
             5,
             most_memory=1_000,
         ),
-        race(label, 11, (run, large), (run, small), 1, forget, most_memory=1_000),
+        race(label, 11, (run, large), (run, small), 5, forget, most_memory=1_000),
     ]
 
 
@@ -192,8 +192,9 @@ def main() -> int:
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         work = arguments.keep or Path(scratch)
-        results = [met for name in arguments.names or BENCHMARKS for met in BENCHMARKS[name](work)]
-        results += peer.beside(work, arguments.peer) if arguments.peer else []
+        # A child's peak memory starts at its parent's, so `lsp`, which imports most, goes last.
+        results = peer.beside(work, arguments.peer) if arguments.peer else []
+        results += [met for name in arguments.names or BENCHMARKS for met in BENCHMARKS[name](work)]
     return 0 if all(results) else 1
 
 

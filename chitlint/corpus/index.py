@@ -30,17 +30,26 @@ class Index:
     def add(self, packed: bytes, base: int) -> None:
         self._pending += sorted(words.grams(packed, base, "d"))
         if 8 * len(self._pending) > _LARGEST // 2:
-            self.flush()
+            self.flush(more_to_come=True)
 
-    def flush(self) -> None:
-        """Write what was added, merged with any small segments before it."""
+    def flush(self, *, more_to_come: bool = False) -> None:
+        """Write what was added, merged with any small segments before it.
+
+        A long sync merges only to fill a segment, or it would write each n-gram many times.
+        """
         values, self._pending = self._pending, []
-        if not values:
-            return
         execute = self._db.execute
+        small, total = [], 8 * len(values)
         for id, size in execute("SELECT id, length(data) FROM grams ORDER BY id DESC").fetchall():
-            if size > _RATIO * 8 * len(values) or size + 8 * len(values) > _LARGEST:
+            if total and (size > _RATIO * total or size + total > _LARGEST):
                 break
+            small.append(id)
+            total += size
+        if more_to_come and total + 8 * len(values) <= _LARGEST:
+            small = []
+        if not values and len(small) < 2:
+            return
+        for id in small:
             values += array(
                 "d", execute("SELECT data FROM grams WHERE id = ?", (id,)).fetchone()[0]
             )

@@ -191,7 +191,8 @@ class Store:
         self._db.execute("BEGIN IMMEDIATE")
         try:
             yield
-            self.checkpoint()
+            self._index.flush()
+            self._db.execute("COMMIT")
         finally:
             self._index.discard_pending()
             self._db.rollback()
@@ -209,7 +210,7 @@ class Store:
 
     def checkpoint(self) -> None:
         """Inside a transaction: make what was added so far permanent."""
-        self._index.flush()
+        self._index.flush(more_to_come=True)
         self._db.execute("COMMIT")
         self._db.execute("BEGIN IMMEDIATE")
 

@@ -134,6 +134,16 @@ def test_style_points_at_the_drafts_own_columns_and_spares_quotations(folder):
 
 
 @needs("vale")
+def test_each_of_many_drafts_gets_its_own_style_findings_in_a_review(folder):
+    folder.write(
+        {f"d{n}.md": "Pools dry.\n\n" * n + "They warm in order to dry." for n in range(7)}
+    )
+    said = folder.check("review", "--no-models", *(f"d{n}.md" for n in range(7)))
+    places = [(f["path"], f["line"]) for f in said.findings if f["rule"] == "style"]
+    assert sorted(places) == [(f"d{n}.md", 2 * n + 1) for n in range(7)]
+
+
+@needs("vale")
 def test_style_uses_the_projects_own_rules(folder):
     rule = "extends: existence\nmessage: No pools\ntokens: [pools]\n"
     settings = "StylesPath = styles\n[*.md]\nBasedOnStyles = Own\n"

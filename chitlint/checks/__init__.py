@@ -85,6 +85,7 @@ class Check:
         otherwise: str = "",
         progress: Progress | None = None,
         stage: str = "",
+        start: Callable[[Context], Callable[[], Result]] | None = None,
     ) -> None:
         self.rules = rules
         self.run = run
@@ -101,6 +102,8 @@ class Check:
         self.progress = progress
         #: What models can do for it beforehand; see ``run.enriching.catch_up``.
         self.stage = stage
+        #: *run* in two halves, for a program that can work while the other checks run.
+        self.start = start
 
 
 def load(name: str) -> Check:

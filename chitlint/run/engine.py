@@ -16,12 +16,14 @@ from chitlint.run import crash, identity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from chitlint.corpus.shelf import Shelf
     from chitlint.run.options import Options
 
 _FEW = 5
+#: For how many drafts a check's program is started early.
+_EARLY = 4
 _NO_DRAFT = (
     "no draft was found. chitlint reads the .tex, .md, .qmd, .Rmd and .typ files that Git tracks"
 )
@@ -97,8 +99,10 @@ class Run:
             for document in self.selection.documents
         ]
         self._shelf: Shelf | Problem | None = shelf
+        self._started: dict[tuple[checks.Check, checks.Context], Callable[[], Result]] = {}
 
     def close(self) -> None:
+        self._started.clear()
         if self._shelf and not isinstance(self._shelf, Problem):
             self._shelf.store.close()
 
@@ -110,6 +114,7 @@ class Run:
             digests = [c.document.path for c in self.contexts if checks.load("digest").applies(c)]
             self.remarks += [f"{path} is a digest: `chitlint review` checks it" for path in digests]
         self._open_baseline()
+        self._start_programs()
         sections = [section(name, self.results(name)) for name in self._checks]
         report = Report(sections, [document.path for document in documents], self.remarks)
         report.texts = {path: file.lines for d in documents for path, file in d.files.items()}
@@ -129,6 +134,15 @@ class Run:
             enriching.catch_up(self, check.stage)
         results = [self._result(check, context) for context in self.contexts]
         return results + [_failed(problem.path, problem) for problem in self.selection.problems]
+
+    def _start_programs(self) -> None:
+        for check in self._checks.values():
+            for context in self.contexts[:_EARLY]:
+                try:
+                    if check.start and check.applies(context):
+                        self._started[check, context] = check.start(context)
+                except Exception:
+                    pass  # the check meets it again in its turn, and reports it
 
     def _open_baseline(self) -> None:
         """A hook that Git runs for a commit compares with the last commit."""
@@ -179,7 +193,8 @@ class Run:
             else:
                 if check.reads_sources:
                     context.shelf = self.shelf()
-                result = check.run(context)
+                finish = self._started.pop((check, context), None)
+                result = finish() if finish else check.run(context)
             if check.advisory:
                 result.not_checked += [NotChecked.of(problem) for problem in document.problems]
                 if result.applies:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 from chitlint.base.errors import Problem
@@ -10,6 +11,7 @@ from chitlint.base.files import suffix
 from chitlint.base.findings import WARNING, Finding, NotChecked, Result, Rule, plural
 from chitlint.checks import Check, Context, citing
 from chitlint.checks.claims import claims_of
+from chitlint.checks.style.vale import Vale
 from chitlint.manuscript.document import HEADING, MARKS, TABLE, Block, Document
 from chitlint.manuscript.statements import plain
 from chitlint.matching.text import blank
@@ -23,31 +25,43 @@ STYLE = Rule(
 )
 _STARTER = os.path.join(os.path.dirname(__file__), "vale.ini")
 _SETTINGS = (".vale.ini", "_vale.ini", "vale.ini")
-_INSTALL = "Install it from conda-forge or Homebrew, as with `brew install vale`."
-_PATIENCE = 120  # seconds
 #: Vale is given Markdown in which nothing is markup. Each character stands for one of the draft's.
 _INERT = str.maketrans({**dict.fromkeys(MARKS + "*_`[]<>#|\\~&$", "·"), "\n": " ", "\t": " "})
 
 
 def run(context: Context) -> Result:
-    document, result = context.document, Result(context.document.path)
-    files = context.project.files
+    return start(context)()
+
+
+def start(context: Context) -> Callable[[], Result]:
+    document, files = context.document, context.project.files
     own = next(filter(files.is_file, _SETTINGS), None)
     blocks = [block for block in document.blocks if block.kind != TABLE and not block.quote]
     lines = _lines(document, blocks)
+    ending = ".tex" if suffix(document.path) == ".tex" else ".md"
     try:
         if not own and citing.language_of(document) not in ("", "english"):
             raise Problem(document.path, "the starter style is for English", "Add a .vale.ini.")
-        ending = ".tex" if suffix(document.path) == ".tex" else ".md"
-        alerts = _vale(
-            "\n\n".join(lines),
-            ending,
-            files.absolute(own) if own else _STARTER,
-            own or document.path,
-        )
+        settings = files.absolute(own) if own else _STARTER
+        vale = Vale("\n\n".join(lines), ending, settings, own or document.path)
     except Problem as problem:
-        result.not_checked.append(NotChecked.of(problem))
-        return result
+        result = _not_checked(document, problem)
+        return lambda: result
+    return lambda: _finish(vale, document, blocks, lines)
+
+
+def _not_checked(document: Document, problem: Problem) -> Result:
+    result = Result(document.path)
+    result.not_checked.append(NotChecked.of(problem))
+    return result
+
+
+def _finish(vale: Vale, document: Document, blocks: list[Block], lines: list[str]) -> Result:
+    try:
+        alerts = vale.alerts()
+    except Problem as problem:
+        return _not_checked(document, problem)
+    result = Result(document.path)
     result.counts = {"paragraphs": len(blocks)}
     for alert in alerts:
         index = min(len(blocks) - 1, (alert["Line"] - 1) // 2)
@@ -78,37 +92,6 @@ def _lines(document: Document, blocks: list[Block]) -> list[str]:
     return lines
 
 
-def _vale(text: str, ending: str, settings: str, blamed: str) -> list[dict[str, Any]]:
-    import json
-    import subprocess
-
-    command = [
-        "vale",
-        "--output=JSON",
-        "--no-exit",
-        "--no-global",
-        f"--config={settings}",
-        f"--ext={ending}",
-    ]
-    try:
-        done = subprocess.run(
-            command,
-            input=f"{text}\n".encode(errors="replace"),
-            capture_output=True,
-            timeout=_PATIENCE,
-            check=False,
-        )
-    except FileNotFoundError:
-        raise Problem(blamed, "Vale is not installed", _INSTALL) from None
-    except subprocess.TimeoutExpired:
-        raise Problem(blamed, "Vale did not finish", "Simplify its rules.") from None
-    if done.returncode:
-        raise Problem(
-            blamed, "Vale cannot use its configuration", "Run `vale ls-config` to see why."
-        )
-    return [alert for alerts in json.loads(done.stdout or "{}").values() for alert in alerts]
-
-
 def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
     return dict(counts), plural(counts["paragraphs"], "paragraph")
 
@@ -120,4 +103,5 @@ CHECK = Check(
     applies=citing.is_no_digest,
     otherwise="a digest's words are its sources'",
     reads_sources=False,
+    start=start,
 )

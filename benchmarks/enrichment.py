@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import exploring
@@ -21,7 +22,7 @@ from sklearn.metrics import f1_score, roc_auc_score
 READINGS = ("supported", "contradicted", "falls_short", "not_addressed")
 
 
-def labelled_sets(work: Path) -> None:
+def labelled_sets(work: Path, nli: str | None = None) -> None:
     """A claim that chitlint passes over counts as supported, with a middling score."""
     papers.heading(
         "dev part",
@@ -33,6 +34,7 @@ def labelled_sets(work: Path) -> None:
     for name, title in labelled.SETS.items():
         claims = labelled.rows(f"{name}_dev")
         labelled.project(work / name, name, claims)
+        (work / name / ".chitlint.yaml").write_text(f"models:\n  nli: {nli}\n" if nli else "")
         report = papers.run(work / name, "support", "draft.md")
         rated = {labelled.row_at(item["line"]): item for item in report["ratings"]}
         flagged = {labelled.row_at(item["line"]) for item in report["findings"]}
@@ -190,8 +192,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(PARTS))
     parser.add_argument("--keep", type=Path, help="keep the enriched projects in this folder")
+    parser.add_argument("--nli", metavar="NAME@REVISION", help="judge the labelled sets with this")
     arguments = parser.parse_args()
     papers.require()
+    PARTS["labelled_sets"] = partial(labelled_sets, nli=arguments.nli)
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.names or PARTS:
             PARTS[name](arguments.keep or Path(scratch))

@@ -13,6 +13,7 @@ from chitlint.enrich.models import Models
 class Remembering(Models):
     def __init__(self, names: dict[str, str], folder: Path) -> None:
         super().__init__(names, "")
+        folder.mkdir(parents=True, exist_ok=True)
         self.path = folder / "answers.pickle"
         self.answers = pickle.loads(self.path.read_bytes()) if self.path.exists() else {}
 

@@ -23,7 +23,7 @@ from sklearn.metrics import f1_score, roc_auc_score
 from sklearn.model_selection import GroupKFold
 
 from chitlint.base.files import Files
-from chitlint.base.models import DEFAULTS
+from chitlint.base.models import DEFAULTS, SMALL_NLI
 from chitlint.base.state import fingerprint
 from chitlint.checks import citing
 from chitlint.checks.support import verdicts
@@ -68,6 +68,7 @@ def swapped(folder: Path, every: int) -> list[dict]:
 
 def gathered(folder: Path, claims: list[dict], models: Remembering) -> list[tuple]:
     """(row, evidence) for each claim that chitlint would judge."""
+    (folder / ".chitlint.yaml").write_text(f"models:\n  nli: {models.names['nli']}\n")
     run = Run(Project(Files(str(folder))), Options(("support",)), ["draft.md"], ["support"])
     (context,) = run.contexts
     context.shelf = run.shelf()
@@ -149,7 +150,7 @@ def main() -> None:
     arguments = parser.parse_args()
     papers.require()
     with tempfile.TemporaryDirectory() as scratch:
-        names = DEFAULTS | ({"nli": arguments.nli} if arguments.nli else {})
+        names = DEFAULTS | {"nli": arguments.nli or SMALL_NLI}
         models, data = Remembering(names, arguments.keep or Path(scratch)), []
         for name in labelled.SETS:
             claims = labelled.rows(f"{name}_train")[:: arguments.every]

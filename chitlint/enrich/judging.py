@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from chitlint.base.models import DEFAULTS
+from chitlint.base.models import SMALL_NLI
 from chitlint.checks.support import verdicts
 from chitlint.corpus.source import Source
 from chitlint.enrich import signals, vectors
@@ -28,7 +28,7 @@ class Gathered(NamedTuple):
     sentences: list[int]
     lacking: list[str]
     signals: dict[str, float]
-    #: The NLI model's own summary of what it read; empty unless it is the default model.
+    #: The NLI model's own summary of what it read; empty unless it is ``SMALL_NLI``.
     state: np.ndarray
 
 
@@ -91,8 +91,8 @@ class Judge:
             **signals.of_wording(case.claim, texts, self._prepared(case.source)[2]),
             **signals.of_facts(case.claim, texts, lacking),
         }
-        is_default = self._job.project.config.models["nli"] == DEFAULTS["nli"]
-        state = read[:, 3:].mean(axis=0) if is_default else np.zeros(0)
+        is_fitted = self._job.project.config.models["nli"] == SMALL_NLI
+        state = read[:, 3:].mean(axis=0) if is_fitted else np.zeros(0)
         best = [at for _, at in ranked[:_WINDOW]]
         return Gathered(case.source, self._top_k, best, lacking, found, state)
 

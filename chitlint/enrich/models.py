@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -28,6 +29,9 @@ class Models:
 
         name = self.names[role]
         if name not in self._loaded:
+            if role == "nli":  # the largest comes last, and the two do not fit in 4 GB together
+                self._loaded.pop(self.names["paraphrase"], None)
+                gc.collect()
             device, folder = choose_device(self._device), hub.fetch(name, self._root)
             try:
                 self._loaded[name] = kind(folder, device)

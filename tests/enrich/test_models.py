@@ -13,6 +13,8 @@ from invented import DRAFT, PROJECT, TRANSLATED, TRUE, WALKS
 from runner import Job
 from support import CHECKOUT, Repo, markdown, pdf
 
+from chitlint.base.models import SMALL_NLI
+
 STAGES = ("--stages", "embed,support")
 
 
@@ -168,6 +170,15 @@ def test_findings_are_not_resolved_by_losing_the_enrichment(enriched):
     shutil.rmtree(enriched.root / ".chitlint")
     said = enriched.check("agenda", "--baseline", "before.json").data
     assert (said["resolved"], len(said["unverified"])) == ([], 3)
+
+
+def test_the_smaller_model_judges_afresh_and_agrees(enriched):
+    enriched.write({".chitlint.yaml": f"models:\n  nli: {SMALL_NLI}\n"})
+    assert enriched.check("support", "--no-models").data["ratings"] == []
+    assert sorted(enriched.check("support").pick("line", "rule")) == [
+        (7, "contradicted-claim"),
+        (9, "unsupported-claim"),
+    ]
 
 
 def test_a_wrong_number_is_never_supported(enriched):

@@ -8,7 +8,7 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
-from chitlint.base.models import DEFAULTS
+from chitlint.base.models import DEFAULTS, SMALL_NLI
 from chitlint.checks import Context, citing
 from chitlint.corpus.enrichment import VERDICT, key_of
 from chitlint.corpus.source import Source
@@ -53,7 +53,7 @@ def stored(context: Context, statement: Statement, source: Source) -> dict[str, 
 def obstacle(context: Context, source: Source) -> str:
     """Why the models are not to be asked about this source, or ""."""
     tongues = {citing.language_of(context.document), source.language} - {"", "english"}
-    if tongues and context.project.config.models["nli"] == DEFAULTS["nli"]:
+    if tongues and context.project.config.models["nli"] in (DEFAULTS["nli"], SMALL_NLI):
         return (
             "the default models read only English, and the draft or the source is in another "
             "language. Check it by hand, or name other models in .chitlint.yaml."

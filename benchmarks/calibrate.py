@@ -68,7 +68,6 @@ def swapped(folder: Path, every: int) -> list[dict]:
 
 def gathered(folder: Path, claims: list[dict], models: Remembering) -> list[tuple]:
     """(row, evidence) for each claim that chitlint would judge."""
-    (folder / ".chitlint.yaml").write_text(f"models:\n  nli: {models.names['nli']}\n")
     run = Run(Project(Files(str(folder))), Options(("support",)), ["draft.md"], ["support"])
     (context,) = run.contexts
     context.shelf = run.shelf()

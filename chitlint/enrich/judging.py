@@ -91,7 +91,7 @@ class Judge:
             **signals.of_wording(case.claim, texts, self._prepared(case.source)[2]),
             **signals.of_facts(case.claim, texts, lacking),
         }
-        is_fitted = self._job.project.config.models["nli"] == SMALL_NLI
+        is_fitted = self._job.models.names["nli"] == SMALL_NLI
         state = read[:, 3:].mean(axis=0) if is_fitted else np.zeros(0)
         best = [at for _, at in ranked[:_WINDOW]]
         return Gathered(case.source, self._top_k, best, lacking, found, state)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from chitlint.base import chitragupta, state
-from chitlint.base.decoding import decode
 from chitlint.base.models import DEFAULTS
 
 TYPE_CHECKING = False
@@ -45,6 +44,6 @@ def load(files: Files) -> Config:
     def parse() -> dict[str, Any]:
         from chitlint.base.config_schema import validate
 
-        return validate(decode(data, NAME), NAME)
+        return validate(files.text(NAME), NAME)
 
     return Config(implied | state.remember(files, NAME, state.fingerprint(data), parse))

@@ -59,9 +59,9 @@ def _seconds(value: Any) -> float:
 
 
 def _boolean(value: Any) -> bool:
-    if value not in ("true", "false"):
+    if str(value).lower() not in ("true", "false"):
         raise ValueError("true or false")
-    return bool(value == "true")
+    return str(value).lower() == "true"
 
 
 KEYS: dict[str, Callable[[Any], Any]] = {

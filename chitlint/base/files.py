@@ -3,8 +3,10 @@
 import os
 import posixpath
 import time
+from functools import cached_property
 
 from chitlint.base import git, limits
+from chitlint.base.decoding import WESTERN, decode
 from chitlint.base.errors import Problem, describe
 
 _NEVER_ENTERED = frozenset({"node_modules", "__pycache__", "site-packages", "renv"})
@@ -55,7 +57,6 @@ class Files:
         self.in_git = os.path.exists(os.path.join(root, ".git"))
         #: The text of files that an editor holds, which stands for what is on disk.
         self.unsaved: dict[str, str] = {}
-        self._tracked: list[str] | None = None
         self._walks: dict[str, list[str]] = {}
 
     def absolute(self, path: str) -> str:
@@ -84,7 +85,20 @@ class Files:
     def is_file(self, path: str) -> bool:
         if path in self.unsaved:
             return True
-        return self.is_inside(path, [self.root]) and os.path.isfile(self.absolute(path))
+        if os.path.isfile(self.absolute(path)):
+            return self.is_inside(path, [self.root])
+        return path in self._not_checked_out
+
+    @cached_property
+    def index(self) -> dict[str, git.IndexEntry]:
+        """What Git tracks. If Git cannot tell, this raises a Problem: no other list will do."""
+        return git.index(self.root) if self.in_git else {}
+
+    @cached_property
+    def _not_checked_out(self) -> set[str]:
+        """The tracked files that a sparse checkout leaves off the disk. Git still holds them."""
+        unwatched = (p for p, e in self.index.items() if e.is_unwatched and not e.is_submodule)
+        return {path for path in unwatched if not os.path.lexists(self.absolute(path))}
 
     def is_inside(self, path: str, folders: list[str]) -> bool:
         """Whether it may be read: with untrusted drafts, only if it really lies in these."""
@@ -123,6 +137,8 @@ class Files:
             return self.unsaved[path].encode(errors="replace")
         if not self.is_file(path):
             raise Problem(path, "there is no such file", "Restore it, or correct its name.")
+        if path in self._not_checked_out:
+            return git.output(self.root, "cat-file", "blob", self.index[path].object)
         try:
             with open(self.absolute(path), "rb") as stream:
                 if os.fstat(stream.fileno()).st_size > limits.for_file(path):
@@ -132,10 +148,15 @@ class Files:
             cause = f"it cannot be read ({describe(error)})"
             raise Problem(path, cause, "Check the file's permissions.") from None
 
+    def text(self, path: str, legacy: tuple[str, ...] = WESTERN) -> str:
+        return decode(self.read(path), path, legacy)
+
     def stamp(self, path: str) -> str:
         """Its size and times; "" if it could change again within one tick of the disk's clock."""
         if path in self.unsaved or self.differs(path) or not self.is_file(path):
             return ""
+        if path in self._not_checked_out:
+            return self.index[path].object
         status = os.stat(self.absolute(path))
         changed = max(status.st_mtime_ns, status.st_ctime_ns)
         tick = 50_000_000 if status.st_mtime_ns % 1_000_000_000 else 2_000_000_000
@@ -145,15 +166,21 @@ class Files:
 
     def tracked(self) -> list[str]:
         """What Git tracks; outside Git, everything."""
-        if self._tracked is None:
-            listed = git.tracked(self.root) if self.in_git else None
-            self._tracked = self.walk() if listed is None else listed
-        return self._tracked
+        return list(self.index) if self.in_git else self.walk()
+
+    @cached_property
+    def in_clone(self) -> dict[str, None]:
+        """The files that a fresh clone would have, in order: tracked ones and the submodules'."""
+        submodules = (path for path, entry in self.index.items() if entry.is_submodule)
+        return dict.fromkeys([*self.tracked(), *(p for s in submodules for p in self.walk(s))])
+
+    def is_in_clone(self, path: str) -> bool:
+        return (not self.in_git or path in self.in_clone) and self.is_file(path)
 
     def unignored(self, folder: str) -> list[str]:
         """What Git does not ignore below *folder*; if it ignores the folder itself, everything."""
         arguments = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", folder)
-        listed = set(git.names(self.root, *arguments) or ()) if self.in_git else set()
+        listed = set(git.names(self.root, *arguments)) if self.in_git else set()
         return [
             path for path in self.walk(folder) if not listed or path in listed or self.differs(path)
         ]
@@ -162,8 +189,9 @@ class Files:
         """Every file below *folder*, ignored or not, less hidden folders and environments."""
         if folder not in self._walks:
             found: list[str] = []
-            for current, folders, names in os.walk(self.absolute(folder)):
-                if "pyvenv.cfg" in names or "conda-meta" in folders:
+            top = self.absolute(folder)
+            for current, folders, names in os.walk(top):
+                if current != top and ("pyvenv.cfg" in names or "conda-meta" in folders):
                     folders.clear()
                     continue
                 folders[:] = [f for f in folders if f[0] != "." and f not in _NEVER_ENTERED]

@@ -1,17 +1,21 @@
 """Every question put to Git. None of them writes to the work tree or the index."""
 
 import os
-import sys
+import subprocess
+from typing import NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from chitlint.base.errors import Problem, describe
 
-    #: Waits for a command to end, and gives its output, or None if it failed.
-    Running = Callable[[], bytes | None]
+#: What Git sets for a hook, and what would point a command in a submodule at the wrong repository.
+_REPOSITORY_VARIABLES = ("GIT_INDEX_FILE", "GIT_DIR", "GIT_WORK_TREE")
 
-_TRACKED = ("ls-files", "-z")
-_started: "dict[tuple[str, ...], Running]" = {}
+
+class IndexEntry(NamedTuple):
+    #: The blob, or for a submodule the commit.
+    object: str
+    is_submodule: bool
+    #: Whether Git was told not to look at the file on disk, as in a sparse checkout.
+    is_unwatched: bool
 
 
 def find_root(start: str) -> str | None:
@@ -35,42 +39,51 @@ def committing() -> bool:
     return "GIT_INDEX_FILE" in os.environ
 
 
-def _command(root: str, arguments: tuple[str, ...]) -> tuple[str, ...]:
-    return ("git", "--no-optional-locks", "--literal-pathspecs", "-C", root, *arguments)
-
-
-def run(root: str, *arguments: str) -> bytes | None:
-    """Git's output, or None if it failed or is not installed."""
-    command = _command(root, arguments)
+def output(root: str, *arguments: str, in_submodule: bool = False) -> bytes:
+    """Return Git's output. If Git fails, raise a Problem that gives its reason."""
+    command = ["git", "--no-optional-locks", "--literal-pathspecs", "-C", root, *arguments]
+    dropped = _REPOSITORY_VARIABLES if in_submodule else ()
+    environment = {name: value for name, value in os.environ.items() if name not in dropped}
     try:
-        return (_started.pop(command, None) or _start(command))()
-    except OSError:
+        done = subprocess.run(command, capture_output=True, env=environment, check=False)
+    except OSError as error:
+        raise Problem("git", f"it cannot be run ({describe(error)})", "Install Git.") from None
+    if not done.returncode:
+        return done.stdout
+    said = done.stderr.decode(errors="replace").replace(root, ".").strip()
+    reason = said.partition("\n")[0].removeprefix("fatal: ").rstrip(".")
+    fix = "Repair the repository until `git status` works."
+    if "safe.directory" in said:
+        fix = 'If you trust it, run `git config --global --add safe.directory "$PWD"` at its top.'
+    raise Problem(".", f"Git cannot read this repository ({reason})", fix)
+
+
+def run(root: str, *arguments: str, in_submodule: bool = False) -> bytes | None:
+    """Like ``output``, for a question to which Git says no by failing. That gives None."""
+    try:
+        return output(root, *arguments, in_submodule=in_submodule)
+    except Problem:
         return None
 
 
-def look_ahead() -> None:
-    """Have Git list the tracked files while Python is still importing."""
-    if root := find_root(os.getcwd()):
-        try:
-            command = _command(root, _TRACKED)
-            _started[command] = _start(command)
-        except OSError:
-            pass  # the real call finds that out again
-
-
-def names(root: str, *arguments: str) -> list[str] | None:
+def names(root: str, *arguments: str) -> list[str]:
     """The NUL-separated output of a command."""
-    output = run(root, *arguments)
-    return None if output is None else os.fsdecode(output).split("\0")[:-1]
+    return os.fsdecode(output(root, *arguments)).split("\0")[:-1]
 
 
-def tracked(root: str) -> list[str] | None:
-    return names(root, *_TRACKED)
+def index(root: str) -> dict[str, IndexEntry]:
+    """Each tracked path, with what Git holds for it."""
+    entries = {}
+    for row in names(root, "ls-files", "-z", "--stage", "-v"):
+        details, _, path = row.partition("\t")
+        tag, mode, object, _ = details.split()
+        entries[path] = IndexEntry(object, mode == "160000", tag == "S" or tag.islower())
+    return entries
 
 
 def staged(root: str) -> dict[str, str]:
     """Each staged path with its status letter (A, M, D and so on)."""
-    fields = names(root, "diff", "--cached", "--name-status", "--no-renames", "-z") or []
+    fields = names(root, "diff", "--cached", "--name-status", "--no-renames", "-z")
     return dict(zip(fields[1::2], fields[::2], strict=True))
 
 
@@ -79,38 +92,12 @@ def is_untracked(root: str, path: str) -> bool:
     return bool(names(root, "ls-files", "-z", "--others", "--exclude-standard", "--", path))
 
 
-if sys.platform == "win32":
+def differs_on_disk(root: str, path: str, entry: IndexEntry) -> bool:
+    """Whether a tracked file holds something else than the index does."""
+    return output(root, "hash-object", "--", path).decode().strip() != entry.object
 
-    def _start(command: tuple[str, ...]) -> "Running":
-        import subprocess
 
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-
-        def finish() -> bytes | None:
-            output = process.communicate()[0]
-            return None if process.returncode else output
-
-        return finish
-
-else:
-
-    def _start(command: tuple[str, ...]) -> "Running":
-        reading, writing = os.pipe()
-        actions = [
-            (os.POSIX_SPAWN_DUP2, writing, 1),
-            (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
-        ]
-        try:
-            process = os.posix_spawnp(command[0], command, os.environ, file_actions=actions)
-        except OSError:
-            os.close(reading)
-            raise
-        finally:
-            os.close(writing)
-
-        def finish() -> bytes | None:
-            with open(reading, "rb") as stream:
-                output = stream.read()
-            return output if os.waitpid(process, 0)[1] == 0 else None
-
-        return finish
+def differs_in_submodule(folder: str, path: str, commit: str) -> bool:
+    """Whether a file in the submodule at *folder* is absent from *commit*, or differs from it."""
+    held = run(folder, "rev-parse", f"{commit}:{path}", in_submodule=True)
+    return held is None or held != run(folder, "hash-object", "--", path, in_submodule=True)

@@ -25,7 +25,7 @@ SECONDS = 10
 
 def for_file(path: str) -> int:
     name = path.lower()
-    if name.endswith((".bib", ".bibtex", ".json", ".yaml", ".yml")):
+    if name.endswith((".bib", ".bibtex", ".ris", ".json", ".yaml", ".yml")):
         return BIBLIOGRAPHY
     return NOTEBOOK if name.endswith(".ipynb") else DRAFT
 

@@ -47,11 +47,12 @@ class Revision(Files):
         self._now = files
         self._scratch = ""
         self._copies: dict[str, str] = {}
-        fields = git.names(
-            self.root, "diff-index", "-z", "--name-status", "--ignore-submodules", commit, "--"
-        )
-        if fields is None:
-            raise Problem(commit, "Git cannot read this commit", "Fetch it.")
+        self.index = files.index
+        arguments = ("diff-index", "-z", "--name-status", "--ignore-submodules", commit, "--")
+        try:
+            fields = git.names(self.root, *arguments)
+        except Problem:
+            raise Problem(commit, "Git cannot read this commit", "Fetch it.") from None
         #: Each path that differs now from the commit, with Git's letter for how.
         self._changes = dict(zip(fields[1::2], fields[::2], strict=True))
 
@@ -72,7 +73,7 @@ class Revision(Files):
     def earlier_names(self) -> dict[str, str]:
         """For each file that Git sees as renamed, what it was called."""
         arguments = ("-z", "-M", "--name-status", "--diff-filter=R", self.commit, "--")
-        fields = git.names(self.root, "diff-index", *arguments) or []
+        fields = git.names(self.root, "diff-index", *arguments)
         return dict(zip(fields[2::3], fields[1::3], strict=True))
 
     def touched_lines(self, path: str) -> set[int]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 FOLDER = ".chitlint"
 
 #: Raise this when a cached reading changes in shape or meaning.
-_CACHE_FORMAT = 4
+_CACHE_FORMAT = 5
 
 
 def prepare(root: str) -> str:

@@ -207,7 +207,7 @@ class Claims:
         after = self._neighbour(last.block, 1)
         if not cites and after and after.quote in (0, last.block.quote):
             opening = _ATTACHED.match(after.text)
-            is_attribution = after.quote or after.text.lstrip().startswith(("—", "–", "--"))
+            is_attribution = after.quote or after.text.lstrip().startswith(("—", "―", "–", "--"))
             found = after.cites_between(0, opening.end() if opening else 150 * bool(is_attribution))
             alone = is_attribution or len(after.text.split()) < 6
             cites = [cite for _, cite in found if alone or not cite.narrative]

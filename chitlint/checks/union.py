@@ -101,8 +101,12 @@ def _uncited(context: Context) -> list[Finding]:
         return []
     keys = {citation.key for document in documents for citation in document.citations}
     cited = keys | set(map(context.library.resolve, keys))
-    entries = filter(None, map(context.library.entry, keys))
-    cited.update(parent for entry in entries for parent in entry.parents)
+    waiting = list(keys)
+    while waiting:  # an entry's parents may lie in another file, and have parents there
+        entry = context.library.entry(waiting.pop())
+        parents = set(entry.parents if entry else ()) - cited
+        cited |= parents
+        waiting += parents
     for bibliography in context.library.bibliographies:
         if unused := [entry for entry in bibliography.entries if entry.key not in cited]:
             names, line = [entry.key for entry in unused], unused[0].line

@@ -10,7 +10,6 @@ import gc
 import os
 import sys
 
-from chitlint.base import git
 from chitlint.cli import quick
 
 INTERRUPTED = 130
@@ -31,8 +30,6 @@ def _dispatch(arguments: list[str], *, hook: bool) -> int:
     gc.set_threshold(200_000)
     try:
         if options := quick.parse(arguments, hook=hook):
-            if not options.paths:
-                git.look_ahead()
             from chitlint.run.delivery import execute
 
             code = execute(options)

@@ -37,7 +37,7 @@ def read(path: str, data: bytes) -> Reading:
         suffix(path), "html"
     )
     try:
-        text = decode(data, path, "cp1252")
+        text = decode(data, path)
     except Problem:
         return failed(kind, causes.BINARY)
     if kind == "text":

@@ -64,7 +64,7 @@ class Bibliography:
 
     @property
     def text(self) -> str:
-        return decode(self._data(), self.path, "cp1252")
+        return decode(self._data(), self.path)
 
     def _data(self) -> bytes:
         if self._bytes is None:
@@ -81,7 +81,11 @@ class Bibliography:
 
                 reader = csl.parse_json if suffix(self.path) == ".json" else csl.parse_yaml
                 self._parsed = reader(text, self.path)
-            elif suffix(self.path) in (".ris", ".enl", ".xml", ".nbib", ".rdf"):
+            elif suffix(self.path) == ".ris":
+                from chitlint.library import ris
+
+                self._parsed = ris.parse(text, self.path)
+            elif suffix(self.path) in (".enl", ".xml", ".nbib", ".rdf"):
                 cause = f"chitlint does not read {suffix(self.path)} bibliographies"
                 raise Problem(self.path, cause, "Export it as BibTeX or CSL JSON.")
             else:

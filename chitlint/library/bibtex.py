@@ -15,10 +15,12 @@ from chitlint.library.entries import Entry, Parsed, clean_doi
 
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
-_HEAD = re.compile(r"@\s*(?!comment|string|preamble)[a-z]+\s*[{(]\s*([^\s,{}()=]+)", re.I)
+_HEAD = re.compile(r"@\s*(?!(?:comment|string|preamble)\b)[a-z]+\s*[{(]\s*([^\s,{}()=]+)", re.I)
 _BRACE = re.compile(r'[{}"]')
 _FOLDER = re.compile(r"jabref-meta:\s*fileDirectory[^:]*:(.*?);", re.S)
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*%.*|(?<=[,}\"])[ \t]+%[^{}\n]*$")
+#: A backslash before a brace, or before the quote that ends a field.
+_BEFORE_DELIMITER = re.compile(r'\\(?=[{}]|"\s*[,}])')
 _MOST_PARENTS = 20
 
 
@@ -27,6 +29,9 @@ def parse(text: str, path: str) -> Parsed:
     text = _without_comment_blocks(text, parsed)
     # BibTeX allows white space around an entry's type; bibtexparser does not.
     text = re.sub(r"(?m)^([ \t]*)@[ \t]*(\w+)(\s*)([{(])", r"\1@\2\4\3", text)
+    # It also takes @commentary for a comment, and a backslash at a line's end for an escape.
+    text = re.sub(r"(?i)@(?:comment|string|preamble)\w+(?=[{(])", "@misc", text)
+    text = text.replace("\\\n", "\\ \n")
     lines = text.split("\n")
     strings: dict[str, str] = {}
     for block in Splitter(text).split().blocks:
@@ -91,11 +96,13 @@ def _add(
         elif isinstance(parsed_block, model.Entry):
             _add_entry(parsed_block, line, path, strings, parsed)
     except _Broken as broken:
-        # biber allows comments inside an entry, and bibtexparser does not.
-        uncommented = _COMMENT_LINE.sub("", raw)
-        retried = Splitter(uncommented).split().blocks if uncommented != raw else []
+        # Unlike bibtexparser, biber allows comments in an entry, and BibTeX knows no escapes.
+        mended = _COMMENT_LINE.sub("", raw)
+        if mended == raw:
+            mended = _BEFORE_DELIMITER.sub(r"\\ ", raw)
+        retried = Splitter(mended).split().blocks if mended != raw else []
         if retried:
-            _add(retried[0], uncommented, line, path, strings, parsed)
+            _add(retried[0], mended, line, path, strings, parsed)
         else:
             keys = _HEAD.findall(raw)
             key = keys[0] if _HEAD.match(raw) else ""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from chitlint.base.decoding import decode
+from chitlint.base.decoding import WESTERN
 from chitlint.base.errors import Problem
 from chitlint.manuscript.document import CITE, NOTE, PARAGRAPH, Block, Document, TextFile
 
@@ -57,13 +57,12 @@ class Prose:
 
 
 def open_file(
-    document: Document, files: Files, path: str, encoding: str | None = None
+    document: Document, files: Files, path: str, legacy: tuple[str, ...] = WESTERN
 ) -> TextFile | None:
     """Add a file to *document*, or record why it cannot be read."""
     if path not in document.files:
         try:
-            encoding = None if path in files.unsaved else encoding
-            document.files[path] = TextFile(path, decode(files.read(path), path, encoding))
+            document.files[path] = TextFile(path, files.text(path, legacy))
             if path.lower().endswith(".ipynb"):
                 from chitlint.manuscript.markdown.notebook import Notebook
 
@@ -76,7 +75,11 @@ def open_file(
 
 
 def open_include(
-    document: Document, files: Files, name: Span, candidates: list[str], encoding: str | None = None
+    document: Document,
+    files: Files,
+    name: Span,
+    candidates: list[str],
+    legacy: tuple[str, ...] = WESTERN,
 ) -> TextFile | None:
     """The first candidate that exists, unless it was read before, which also ends cycles."""
     path = next(filter(files.is_file, candidates), None)
@@ -85,7 +88,7 @@ def open_include(
         add_gap(document, name, cause, "Add it or correct its name, unless the build makes it.")
         return None
     document.includes.setdefault(name.file.path, []).append(path)
-    return None if path in document.files else open_file(document, files, path, encoding)
+    return None if path in document.files else open_file(document, files, path, legacy)
 
 
 def add_gap(document: Document, span: Span, cause: str, fix: str) -> None:

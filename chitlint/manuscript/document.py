@@ -84,7 +84,7 @@ class Span:
 class Citation(Span):
     """One key. *doubt* says why it may not be a plain key, in which case it never blocks."""
 
-    __slots__ = ("prefix", "locator", "bracketed", "doubt")
+    __slots__ = ("prefix", "locator", "bracketed", "doubt", "needs_entry")
 
     def __init__(self, key: str, file: TextFile, start: int, end: int, doubt: str = "") -> None:
         super().__init__(key, file, start, end)
@@ -93,6 +93,8 @@ class Citation(Span):
         #: False for a bare ``@key``, which could also be a user name.
         self.bracketed = True
         self.doubt = doubt
+        #: False if the build is known to find the work itself, as Manubot does from a DOI.
+        self.needs_entry = True
 
     @property
     def key(self) -> str:
@@ -189,6 +191,8 @@ class Document:
         self.files: dict[str, TextFile] = {}
         #: For each file, the files that it includes.
         self.includes: dict[str, list[str]] = {}
+        #: The files beside it that it takes settings from, such as ``_quarto.yml``.
+        self.project_files: list[str] = []
         self.blocks: list[Block] = []
         self.citations: list[Citation] = []
         self.pictures: list[Picture] = []

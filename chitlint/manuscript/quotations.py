@@ -23,7 +23,7 @@ _ASIDE = lazy(
     r"|adds?|added|continue[sd]?|remark(?:s|ed)?|conclude[sd]?|puts? it|schreibt|so|écrit|dit)\b"
 )
 _ATTRIBUTION = lazy(
-    rf"(?:(?:^|\n|(?<=[.?!”\"]) +)\s*(?:—|–|--)[^\n]{{0,120}}|\([^()]*{CITE}[^()]*\)"
+    rf"(?:(?:^|\n|(?<=[.?!”\"]) +)\s*(?:—|―|–|--)[^\n]{{0,120}}|\([^()]*{CITE}[^()]*\)"
     rf"|\([^()]*(?:verbatim|\bp\. ?\d)[^()]*\)|[\s.,;{CITE}{NOTE}])+\Z"
 )
 _CALLOUT = lazy(r"(?i)\s*(?:\[!\w+\]|(?:note|warning|tip|todo|important|summary)\s*[:.])")
@@ -80,9 +80,22 @@ def _block_quotation(blocks: list[Block]) -> Quotation | None:
     for block in blocks:
         tail = _ATTRIBUTION.search(block.text, max(0, len(block.text) - 300))
         pieces += _trimmed(block, 0, tail.start() if tail else len(block.text))
+    if pieces and pieces[-1].block is blocks[-1]:
+        block, start, end = pieces[-1]
+        line = max(start, block.text.rfind("\n", start, end) + 1)
+        before = block.text[start:line].rstrip()
+        follows_quoted = before.endswith(tuple('.?!”"')) if before else len(pieces) > 1
+        if follows_quoted and _names_source(block.text[line:end]):
+            pieces[-1:] = _trimmed(block, start, line)
     if not pieces or _CALLOUT.match(blocks[0].text):
         return None
     return Quotation(pieces, is_block=True)
+
+
+def _names_source(line: str) -> bool:
+    """Whether a block quotation's last line is only an author and a title, and no sentence."""
+    words = [word for word in re.findall(r"[^\W\d_]+", line.partition(",")[0]) if len(word) > 3]
+    return bool(words) and len(line.split()) <= 20 and all(word[0].isupper() for word in words)
 
 
 def _inline(blocks: list[Block]) -> list[Quotation]:

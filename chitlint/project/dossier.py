@@ -61,7 +61,7 @@ class Dossier:
             paths = (join(folder, name) for folder in self.folders)
             path, text = next(filter(self._files.is_file, paths), ""), ""
             try:
-                text = decode(self._files.read(path), path, "cp1252") if path else ""
+                text = decode(self._files.read(path), path) if path else ""
             except Problem as problem:
                 self._problems.setdefault(name, []).append(problem)
             blanked = re.sub(r"(?s)<!--.*?-->", lambda found: re.sub(".", " ", found[0]), text)

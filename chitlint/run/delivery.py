@@ -30,7 +30,7 @@ def execute(options: Options) -> int:
     if name:
         from chitlint.base.decoding import decode
 
-        files.unsaved[files.relative(name)] = decode(sys.stdin.buffer.read(), name, "cp1252")
+        files.unsaved[files.relative(name)] = decode(sys.stdin.buffer.read(), name)
     report = engine.run(files, options)
     try:
         if not name:  # what is filed is about the files as they are saved

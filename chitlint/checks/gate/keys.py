@@ -32,7 +32,7 @@ def unknown(context: Context) -> list[Citation]:
         from fnmatch import fnmatchcase
 
         missing = {key for key in missing if not any(fnmatchcase(key, p) for p in allowed)}
-    return [item for item in citations if item.key in missing]
+    return [item for item in citations if item.key in missing and item.needs_entry]
 
 
 def doubt(context: Context, citation: Citation) -> str:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from chitlint.base.decoding import WESTERN
 from chitlint.base.files import Files
 from chitlint.manuscript.document import Document
 from chitlint.manuscript.latex.scanner import Scanner
 
 
 def read(files: Files, path: str, prose: bool) -> Document:
-    if not prose:
-        return Scanner(files, path).read()
-    from chitlint.manuscript.latex.typesetter import Typesetter
-
-    return Typesetter(files, path).read()
+    reader = Scanner
+    if prose:
+        from chitlint.manuscript.latex.typesetter import Typesetter as reader
+    first = reader(files, path)
+    document = first.read()
+    # The encoding may be named in a file that the root includes, so it is known only now.
+    if first.encoding and first.encoding not in WESTERN:
+        return reader(files, path, (first.encoding, *WESTERN)).read()
+    return document

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
+
 from chitlint.manuscript.document import Span
-from chitlint.manuscript.latex.arguments import Cursor
+from chitlint.manuscript.latex.arguments import Cursor, comma_list
 
 # A shape lists a command's braced arguments: k keys, q quoted text, x anything else.
 # A final + repeats them.
@@ -16,8 +18,11 @@ _SHAPES = {
         shortciteauthor shortciteauthorNP fullciteA fullciteNP fullciteauthor fullciteauthorNP
         maskcite maskciteA maskciteNP maskcitep maskcitet maskciteauthor maskciteyear nocitemeta
         citeasnoun possessivecite newcite bibentry nptextcite headlesscite headlessfullcite
-        citeaffixed gentextcite posscite citeposs""",
-    "k+": "cites parencites footcites footcitetexts smartcites textcites supercites autocites",
+        citeaffixed gentextcite posscite citeposs citeauthoronline footciteref ocite ycite
+        citeauthory fullocite""",
+    "kk": "apud apudonline",
+    "k+": "cites parencites footcites footcitetexts smartcites textcites supercites autocites "
+    "ocites ycites",
     "xk": "volcite pvolcite fvolcite ftvolcite svolcite tvolcite avolcite",
     "xk+": "volcites pvolcites fvolcites ftvolcites svolcites tvolcites avolcites",
     "kx": "citefield citelist citename",
@@ -52,11 +57,26 @@ def is_narrative(command: str) -> bool:
     return command.lower() in _NARRATIVE
 
 
+def keys_of(item: Item) -> list[Span]:
+    """Return the keys, less the star and notes by which REVTeX merges one with the last."""
+    keys = []
+    for key in comma_list(item.keys):
+        merging = re.match(r"\*?\s*(?:\[[^\]]*\]\s*)*", key.text) if key.text[0] in "*[" else None
+        skipped = merging.end() if merging else 0
+        if name := key.text[skipped:]:
+            keys.append(Span(name, key.file, key.start + skipped, key.end))
+    return keys
+
+
 def parse(cursor: Cursor, shape: str) -> tuple[list[Item], Span | None]:
     """Move over a citation command's arguments; give its items and its quoted text."""
     if shape == "k" and cursor.text.startswith("{", cursor.at):  # the usual case
         keys = cursor.group()
-        return [Item(keys, None, None)] if keys else [], None
+        locator = None
+        if cursor.text.startswith("*{", cursor.at):  # amsrefs
+            cursor.at += 1
+            locator = cursor.group()
+        return [Item(keys, None, locator)] if keys else [], None
     cursor.take("*")
     if shape[-1] == "+":
         cursor.options("(")

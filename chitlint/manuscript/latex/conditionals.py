@@ -37,6 +37,11 @@ class Conditionals:
             return False
         return True
 
+    @property
+    def is_unsure(self) -> bool:
+        """Whether the text here is in a branch that TeX may or may not take."""
+        return self._open[-1:] == [None]
+
     def _opens(self, name: str, cursor: Cursor) -> bool:
         """``\\iff`` is an arrow, and ``\\ifthenelse{`` and its like need no ``\\fi``."""
         if name in self.switches:

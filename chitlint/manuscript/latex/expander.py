@@ -2,25 +2,41 @@
 
 from __future__ import annotations
 
+import re
+
 from chitlint.base.files import suffix
 from chitlint.manuscript.builder import add_gap
 from chitlint.manuscript.document import Document, Span
-from chitlint.manuscript.latex import citations, macros
+from chitlint.manuscript.latex import citations, macros, revisions, vocabulary
 from chitlint.manuscript.latex.arguments import COMMAND, Cursor
 from chitlint.manuscript.latex.conditionals import Conditionals
 
 _VERBATIM = ("verbatim", "Verbatim", "BVerbatim", "LVerbatim", "lstlisting", "minted", "comment",
              "spverbatim", "CCSXML", "pycode", "luacode", "markdown")  # fmt: skip
 #: Definitions whose bodies are not followed, with the number of braced arguments to pass over.
-_UNFOLLOWED = {"newenvironment": 3, "renewenvironment": 3, "NewDocumentEnvironment": 4,
-               "patchcmd": 5, "pdfstringdefDisableCommands": 1, "detokenize": 1}  # fmt: skip
+_UNFOLLOWED = {"patchcmd": 5, "pdfstringdefDisableCommands": 1, "detokenize": 1}
 #: Commands that keep their usual meaning however a class redefines them.
 _BUILT_IN = ("section", "subsection", "chapter", "caption", "footnote", "item", "emph")
 _MOST_EXPANSIONS = 200_000
+#: Code at the start of an environment that keeps TeX from reading its body.
+_HIDES_BODY = r"\\(?:comment|verbatim|VerbatimEnvironment)(?![a-zA-Z@])"
+#: What follows the last command in a branch of a conditional.
+_BRANCH_END = r"(?:\s|%.*)*+(?:(\\(?:fi|else)(?![a-zA-Z]))|\})"
 
 
 class EndOfFile(Exception):
     """``\\endinput`` or ``\\end{document}``."""
+
+
+def _is_style(path: str) -> bool:
+    return suffix(path) in (".cls", ".sty")
+
+
+def _is_internal(macro: macros.Macro) -> bool:
+    """Whether it is a class's own machinery, whose expansion is not the author's prose."""
+    body = macro.body.text
+    is_bibliographic = "cite" in body or "bibliograph" in body
+    return _is_style(macro.body.file.path) and "@" in body and not is_bibliographic
 
 
 class Expander:
@@ -33,8 +49,10 @@ class Expander:
         self._shapes = dict(citations.SHAPES)
         self._verbatim = set(_VERBATIM)
         self._conditionals = Conditionals()
+        self._revisions: revisions.Markup | None = None
         self._handlers = {
             **dict.fromkeys(macros.DEFINERS, self._define),
+            **dict.fromkeys(macros.ENVIRONMENT_DEFINERS, self._define_environment),
             **dict.fromkeys(_UNFOLLOWED, self._pass_over),
             **dict.fromkeys(("let", "LetLtxMacro", "NewCommandCopy"), self._let),
             **dict.fromkeys(("verb", "Verb", "lstinline", "mintinline", "mint"), self._verb),
@@ -69,6 +87,8 @@ class Expander:
             self._cite(name, self._shapes[name], cursor, start)
         elif handler := self._handlers.get(name):
             handler(name, cursor, start)
+        elif self._revisions and name in self._revisions.commands:
+            self._revised(self._revisions, name, cursor)
         elif name in self._macros and name not in self._expanding and name not in _BUILT_IN:
             self._expand(name, cursor, start)
         elif not self._conditionals.handle(name, cursor):
@@ -80,7 +100,24 @@ class Expander:
 
     def _endinput(self, name: str, cursor: Cursor, start: int) -> None:
         if "\\fi" not in cursor.text[cursor.at : cursor.find("\n", cursor.at)]:  # else a guard
+            self._end_file(cursor)
+
+    def _end_file(self, cursor: Cursor) -> None:
+        """Stop reading, unless the command stands in a branch that may not be taken."""
+        closer = re.compile(_BRANCH_END).match(cursor.text, cursor.at, cursor.limit)
+        is_argument = closer and not closer[1]  # of \ifthenelse or its like
+        may_end_branch = closer or isinstance(cursor.file, macros.Expansion)
+        if not (is_argument or (may_end_branch and self._conditionals.is_unsure)):
             raise EndOfFile
+
+    def _revised(self, markup: revisions.Markup, name: str, cursor: Cursor) -> None:
+        """A tracked change. Only its new text is the author's prose."""
+        cursor.options()
+        for role in markup.commands[name]:
+            if (argument := cursor.group()) and role == "n":
+                self.scan(Cursor.inside(argument))
+            elif argument and markup.shows_old_text:
+                self._scan_unseen(argument)
 
     # Macros
 
@@ -90,14 +127,28 @@ class Expander:
         command, macro = definition
         if command == "csname" or (name == "providecommand" and command in self._macros):
             return
-        in_style = suffix(cursor.file.path) in (".cls", ".sty")
-        body = macro.body.text
-        if in_style and "@" in body and "cite" not in body and "bibliograph" not in body:
-            return  # a class's internals, whose expansion is not the author's prose
-        if name == "newcommand" and not in_style:
+        if _is_internal(macro):
+            return
+        if name == "newcommand" and not _is_style(cursor.file.path):
             self._shapes.pop(command, None)  # so no package defines it: it is the user's own
         self._aliases.pop(command, None)
         self._macros[command] = macro
+
+    def _define_environment(self, name: str, cursor: Cursor, start: int) -> None:
+        """Keep the code for its start and its end as the macros ``begin NAME`` and ``end NAME``."""
+        definition, ending = macros.parse_definition(name, cursor), cursor.group()
+        if not definition or not ending or definition[0] in vocabulary.KNOWN_ENVIRONMENTS:
+            return
+        environment, opening = definition
+        if re.search(_HIDES_BODY, opening.body.text):
+            self._verbatim.add(environment)
+        elif not _is_internal(opening):
+            self._macros[f"begin {environment}"] = opening
+            self._macros[f"end {environment}"] = macros.Macro("", ending)
+
+    def _run_environment_code(self, name: str, cursor: Cursor, start: int) -> None:
+        if name in self._macros and name not in self._expanding:
+            self._expand(name, cursor, start)
 
     def _let(self, name: str, cursor: Cursor, start: int) -> None:
         new = cursor.command()
@@ -164,7 +215,11 @@ class Expander:
 
     def _url(self, name: str, cursor: Cursor, start: int) -> None:
         if cursor.text.startswith("{", cursor.at):
-            cursor.at = min(cursor.find("}", cursor.at) + 1, cursor.limit)
+            end = cursor.find("}", cursor.at)
+            if end == cursor.limit or re.search(r"\n\s*\n|\\\w*cite", cursor.text[cursor.at : end]):
+                self._unclosed(cursor, start, f"the brace after `\\{name}`")
+                return
+            cursor.at = end + 1
             if name != "href":
                 self._opaque(cursor.span(start, cursor.at))
 

@@ -10,7 +10,11 @@ from chitlint.manuscript.latex.arguments import COMMAND, Cursor, comma_list
 _NEWCOMMAND = ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand",
                "newrobustcmd", "renewrobustcmd")  # fmt: skip
 _XPARSE = tuple(f"{verb}DocumentCommand" for verb in ("New", "Renew", "Provide", "Declare"))
+_NEWENVIRONMENT = ("newenvironment", "renewenvironment")
+_XPARSE_ENVIRONMENT = tuple(name.replace("Command", "Environment") for name in _XPARSE)
+ENVIRONMENT_DEFINERS = (*_NEWENVIRONMENT, *_XPARSE_ENVIRONMENT)
 DEFINERS = frozenset((*_NEWCOMMAND, *_XPARSE, "def", "gdef", "edef", "xdef"))
+_LONGEST_NAME = 1_000  # characters; this stops macros that multiply their argument
 
 
 class Macro:
@@ -97,13 +101,13 @@ def parse_definition(definer: str, cursor: Cursor) -> tuple[str, Macro] | None:
     cursor.take("*")
     name = cursor.command()
     signature, default = "", None
-    if definer in _NEWCOMMAND:
+    if definer in (*_NEWCOMMAND, *_NEWENVIRONMENT):
         options = cursor.options()
         count = options[0].text.strip() if options else ""
         signature = "{" * int(count) if count in tuple("123456789") else ""
         if len(options) > 1:
             signature, default = "[" + signature[1:], options[1]
-    elif definer in _XPARSE:
+    elif definer in (*_XPARSE, *_XPARSE_ENVIRONMENT):
         specification = cursor.group()
         letters = re.sub(r"\{[^{}]*\}|[\s+!>]", "", specification.text if specification else "")
         signature = "".join({"o": "[", "O": "[", "s": "*"}.get(c, "{") for c in letters)
@@ -128,13 +132,16 @@ def loop_items(items: Span) -> list[Span]:
 
 
 def expand_text(text: str, macros: dict[str, Macro]) -> str:
-    """*text* with the macros that take no argument replaced, as in a file's name."""
-
-    def replace(command: re.Match[str]) -> str:
-        macro = macros.get(command[1] or "")
-        return macro.body.text if macro and not macro.signature else command[0]
-
+    """*text* with its macros replaced, as in a file's name."""
     for _ in range(4):
-        if "\\" in text:
-            text = COMMAND.sub(replace, text)
+        cursor, pieces = Cursor(TextFile("", text), 0, len(text)), []
+        while command := COMMAND.search(text, cursor.at):
+            pieces.append(text[cursor.at : command.start()])
+            cursor.at = command.end()
+            if macro := macros.get(command[1] or ""):
+                use = cursor.span(*command.span())
+                pieces.append(Expansion(macro, macro.arguments(cursor), use).text)
+            else:
+                pieces.append(command[0])
+        text = "".join([*pieces, text[cursor.at :]])[:_LONGEST_NAME]
     return text.replace("{", "").replace("}", "").strip().strip('"')

@@ -8,7 +8,7 @@ from __future__ import annotations
 import posixpath
 import re
 
-from chitlint.base.decoding import declared_encoding
+from chitlint.base.decoding import WESTERN
 from chitlint.base.files import Files, folders_above, join, stem, suffix
 from chitlint.manuscript.builder import add_gap, open_file, open_include
 from chitlint.manuscript.document import (
@@ -22,7 +22,7 @@ from chitlint.manuscript.document import (
     Span,
     TextFile,
 )
-from chitlint.manuscript.latex import citations, macros
+from chitlint.manuscript.latex import bibliographies, citations, macros, revisions
 from chitlint.manuscript.latex.arguments import Cursor, comma_list
 from chitlint.manuscript.latex.conditionals import Conditionals
 from chitlint.manuscript.latex.expander import EndOfFile, Expander
@@ -33,23 +33,36 @@ _INCLUDES = ("input", "include", "subfile", "subfileinclude", "includestandalone
 _IMPORTS = ("import", "inputfrom", "includefrom", "subimport", "subinputfrom", "subincludefrom")
 #: A loop is run only if its body, or a macro in it, has one of these.
 _INCLUDING = rf"\\(?:{'|'.join(_INCLUDES + _IMPORTS)})\b"
+#: Python's name for each 8-bit encoding that inputenc or an editor's comment may name.
+_ENCODINGS = {
+    "applemac": "mac_roman", "macosroman": "mac_roman", "koi8-r": "koi8_r", "koi8-u": "koi8_u",
+    "latin2": "iso8859_2", "latin3": "iso8859_3", "latin4": "iso8859_4", "latin5": "iso8859_9",
+    "latin9": "iso8859_15", "latin10": "iso8859_16", "iso-8859-7": "iso8859_7",
+    **{f"cp{page}": f"cp{page}" for page in (437, 850, 852, 866, 1250, 1251, 1253, 1257)},
+}  # fmt: skip
+_BIBLIOGRAPHY_SUFFIXES = (".bib", ".bibtex", ".json", ".yaml", ".yml", ".ris")
 
 
 class Scanner(Expander):
-    def __init__(self, files: Files, path: str) -> None:
+    def __init__(self, files: Files, path: str, legacy: tuple[str, ...] = WESTERN) -> None:
         super().__init__(Document(path))
         self.files = files
         self.document.is_root = False
         self._root_folder = posixpath.dirname(path)
         self._search_path = SearchPath(files, path)
         self._imported: list[str] = []
-        self._encoding: str | None = None
+        self._legacy = legacy
+        #: The 8-bit encoding that the document names, if it is not a Western one.
+        self.encoding = ""
         self._written: dict[str, str] = {}
         self._handlers |= {
             **dict.fromkeys(_INCLUDES, self._input),
             **dict.fromkeys(_IMPORTS, self._import),
             **dict.fromkeys(("usepackage", "RequirePackage", "LoadClass"), self._package),
             **dict.fromkeys(("bibliography", "nobibliography"), self._bibliography),
+            **dict.fromkeys(("putbib", "newrefsection"), self._optional_bibliography),
+            **dict.fromkeys(("InputIfFileExists", "IfFileExists"), self._if_file_exists),
+            "defaultbibliography": self._bibliography,
             **dict.fromkeys(("addbibresource", "addglobalbib", "addsectionbib"), self._resource),
             **dict.fromkeys(("bibitem", "defbibentryset", "harvarditem"), self._bibitem),
             **dict.fromkeys(("DeclareCiteCommand", "DeclareMultiCiteCommand"), self._declare_cite),
@@ -63,13 +76,15 @@ class Scanner(Expander):
 
     def read(self) -> Document:
         document = self.document
-        if file := open_file(document, self.files, document.path):
-            self._encoding = declared_encoding(file.text[:20_000].encode())
+        if file := open_file(document, self.files, document.path, self._legacy):
+            if comment := re.search(r"(?i)%\s*!TEX encoding\s*=\s*(\S+)", file.text[:500]):
+                self.encoding = _ENCODINGS.get(comment[1].lower(), "")
             self._read_file(file)
         for declaration in document.declarations:
             declaration.content = self._written.get(declaration.path)
         if document.processor == UNKNOWN and document.declarations and document.is_root:
             document.processor = BIBTEX if not document.gaps else UNKNOWN
+        bibliographies.settle(document, self.files)
         return document
 
     def _read_file(self, file: TextFile) -> None:
@@ -86,12 +101,14 @@ class Scanner(Expander):
     # Citations and bibliographies
 
     def _cite(self, name: str, shape: str, cursor: Cursor, start: int) -> None:
+        if name == "citelist" and re.match(r"\s*\{\s*\\", cursor.text[cursor.at : cursor.at + 80]):
+            return  # that of amsrefs, which only groups \cite commands, and not biblatex's
         items, quoted = citations.parse(cursor, shape)
         if not items and cursor.text.startswith("{", cursor.next_token()):
             self._unclosed(cursor, start, f"the brace after `\\{name}`")
         cite = Cite([], narrative=citations.is_narrative(name))
         for item in items:
-            keys = [self._citation(key) for key in comma_list(item.keys) if key.text != "*"]
+            keys = [self._citation(key) for key in citations.keys_of(item)]
             # A wrapper may pass one list on twice, as in \citeauthor{#1}'s (\citeyear{#1}).
             recent = self.document.citations[-len(keys) :]
             if [(k.file, k.start) for k in keys] != [(k.file, k.start) for k in recent]:
@@ -115,6 +132,7 @@ class Scanner(Expander):
         return Citation(name, where.file, where.start, where.end, doubt)
 
     def _bibitem(self, name: str, cursor: Cursor, start: int) -> None:
+        cursor.take("*")
         cursor.options("<")
         cursor.options()
         for _ in range(2 if name == "harvarditem" else 0):
@@ -127,6 +145,11 @@ class Scanner(Expander):
             for item in comma_list(names):
                 self._declare(item)
 
+    def _optional_bibliography(self, name: str, cursor: Cursor, start: int) -> None:
+        for names in cursor.options():
+            for item in comma_list(names):
+                self._declare(item)
+
     def _resource(self, name: str, cursor: Cursor, start: int) -> None:
         cursor.options()
         if self.document.processor == UNKNOWN:
@@ -136,7 +159,7 @@ class Scanner(Expander):
 
     def _declare(self, name: Span) -> None:
         text = self._file_name(name.text)
-        file_name = text if suffix(text) in (".bib", ".bibtex") else text + ".bib"
+        file_name = text if suffix(text) in _BIBLIOGRAPHY_SUFFIXES else text + ".bib"
         candidates = self._candidates(file_name, ("",), name, "BIBINPUTS")
         path = next(filter(self.files.is_file, candidates), candidates[len(self._imported[-1:])])
         doubt = ""
@@ -158,8 +181,9 @@ class Scanner(Expander):
         """multibib makes a family of commands for each name."""
         names = cursor.group()
         for item in comma_list(names) if names else []:
-            for command in ("cite", "citep", "citet", "nocite", "bibliography"):
-                self._aliases[command + item.text] = command
+            for command in (*citations.SHAPES, "bibliography"):
+                if command + item.text not in self._shapes:
+                    self._aliases[command + item.text] = command
 
     # Files
 
@@ -210,6 +234,22 @@ class Scanner(Expander):
         if target:
             self._include(target, "", imports=name.startswith("subfile"))
 
+    def _if_file_exists(self, name: str, cursor: Cursor, start: int) -> None:
+        target, if_found, otherwise = cursor.group(), cursor.group(), cursor.group()
+        if not target:
+            return
+        file_name = self._file_name(target.text)
+        candidates = self._candidates(file_name, (".tex", ""), target, "TEXINPUTS")
+        is_here = any(map(self.files.is_file, candidates))
+        # A file that is not here may still come with TeX, so then both branches count.
+        may_be_installed = suffix(file_name) in (".sty", ".cls") or "\\" in file_name
+        if if_found and (is_here or may_be_installed):
+            self.scan(Cursor.inside(if_found))
+        if otherwise and not is_here:
+            self.scan(Cursor.inside(otherwise))
+        if is_here and name == "InputIfFileExists":
+            self._include(target, "", imports=False)
+
     def _import(self, name: str, cursor: Cursor, start: int) -> None:
         cursor.take("*")
         folder, target = cursor.group(), cursor.group()
@@ -229,7 +269,7 @@ class Scanner(Expander):
             not self._written.keys().isdisjoint(candidates) or is_distributed(name)
         ):
             return
-        file = open_include(self.document, self.files, where, candidates, self._encoding)
+        file = open_include(self.document, self.files, where, candidates, self._legacy)
         if file and suffix(file.path) == ".md":
             self._markdown(file)
         elif file:
@@ -268,6 +308,11 @@ class Scanner(Expander):
         for package in comma_list(names) if names else []:
             if package.text.startswith("biblatex"):
                 self._use_biblatex(options)
+            elif package.text == "inputenc":
+                self.encoding = _ENCODINGS.get(options.strip(), "")
+            elif package.text == "amsrefs":
+                self._handlers["bib"] = self._bibitem
+            self._revisions = revisions.markup_of(package.text, options) or self._revisions
             ending = ".cls" if name in ("documentclass", "LoadClass") else ".sty"
             folders = (self._root_folder, *self._search_path.folders("TEXINPUTS"))
             paths = (join(folder, self._file_name(package.text) + ending) for folder in folders)
@@ -280,7 +325,7 @@ class Scanner(Expander):
         cited, declared = len(document.citations), len(document.declarations)
         gaps = len(document.gaps)
         outer, self._conditionals = self._conditionals, Conditionals()
-        if file := open_file(document, self.files, path, "latin-1"):
+        if file := open_file(document, self.files, path, self._legacy):
             self._read_file(file)
         outer.switches = dict.fromkeys(self._conditionals.switches) | outer.switches
         self._conditionals = outer
@@ -322,6 +367,17 @@ class Scanner(Expander):
             return
         if environment == "document" and cursor.file.path == self.document.path:
             self.document.is_root |= "{subfiles}" not in cursor.text
+        if environment == "refsection":
+            self._optional_bibliography(name, cursor, start)
+        elif environment == "btSect":
+            cursor.options()
+            self._bibliography(name, cursor, start)
+        elif environment == "biblist":
+            self._handlers["bib"] = self._bibitem
+        if f"begin {argument.text}" in self._macros:  # which reads the arguments itself
+            self._enter(environment, Cursor(cursor.file, cursor.at, cursor.at), start)
+            self._run_environment_code(f"begin {argument.text}", cursor, start)
+            return
         self._enter(environment, cursor, start)
         if environment.endswith("displaycquote"):
             shape = "k" if environment == "displaycquote" else "xk"
@@ -329,9 +385,10 @@ class Scanner(Expander):
 
     def _end(self, name: str, cursor: Cursor, start: int) -> None:
         if argument := cursor.group():
+            self._run_environment_code(f"end {argument.text}", cursor, start)
             self._leave(argument.text.rstrip("*"), cursor.span(start, cursor.at))
             if argument.text == "document":
-                raise EndOfFile
+                self._end_file(cursor)
 
     # Where the Typesetter takes part
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from chitlint.base import tex
+from chitlint.base.decoding import WESTERN
 from chitlint.base.files import Files, suffix
 from chitlint.base.patterns import lazy
 from chitlint.manuscript.builder import Prose
@@ -37,8 +38,8 @@ _LETTER = lazy(r"\s*(?:\{\s*\\?([^\W\d_]?)\s*\}|\\([ij]) ?|([^\W\d_]))")
 
 
 class Typesetter(Scanner):
-    def __init__(self, files: Files, path: str) -> None:
-        super().__init__(files, path)
+    def __init__(self, files: Files, path: str, legacy: tuple[str, ...] = WESTERN) -> None:
+        super().__init__(files, path, legacy)
         self._prose = Prose(self.document.blocks)
         self._unseen = 0
         self._in_preamble = False
@@ -159,6 +160,8 @@ class Typesetter(Scanner):
             self._apart(name, cursor, start)
         elif name in words.QUOTES:
             self._quote_command(name, cursor, start)
+        elif name in ("epigraph", "qitem", "dictum"):
+            self._epigraph(name, cursor, start)
         elif name in words.BREAKS:
             self._prose.close()
             cursor.options("<")
@@ -238,6 +241,22 @@ class Typesetter(Scanner):
                 self.scan(Cursor.inside(options[0]))
                 self._put(")", options[0])
             self._set_quote(before)
+
+    def _epigraph(self, name: str, cursor: Cursor, start: int) -> None:
+        """A block quotation, with the citations in its attribution."""
+        source = cursor.group("[")  # KOMA-Script's \dictum has it first
+        body = cursor.group()
+        source = source if name == "dictum" else cursor.group()
+        if not body:
+            return
+        before = self._open_quote("block", cursor.span(start, body.start))
+        self.scan(Cursor.inside(body))
+        cited = len(self.document.citations)
+        if source:
+            self._scan_unseen(source)
+        if source and (citations := self.document.citations[cited:]):
+            self._put_cite(Cite(citations, narrative=False), source)
+        self._set_quote(before)
 
     def _open_quote(self, name: str, opening: Span) -> int:
         """Start a quotation; give the quote number to go back to."""

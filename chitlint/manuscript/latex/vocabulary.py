@@ -70,3 +70,12 @@ ENVIRONMENT_ARGUMENTS = _counts(
 )
 #: Environments that do not end the paragraph around them.
 INLINE_ENVIRONMENTS = _names("otherlanguage small footnotesize em itshape singlespace spacing")
+#: Environments that keep their usual meaning however a class or an author defines them.
+KNOWN_ENVIRONMENTS = _names("document abstract figure table itemize enumerate description").union(
+    QUOTE_ENVIRONMENTS,
+    MATHS_ENVIRONMENTS,
+    UNSEEN_ENVIRONMENTS,
+    TABLE_ENVIRONMENTS,
+    INLINE_ENVIRONMENTS,
+    ENVIRONMENT_ARGUMENTS,
+)

@@ -13,6 +13,7 @@ from chitlint.manuscript.document import Declaration, Document, Span, TextFile
 _LITERAL = re.compile(
     r"code|literalinclude|math|raw|mermaid|eval-rst|toctree|bibliography|tikz|graphviz|sourcecode"
 )
+_IDENTIFIER = re.compile(r"(?!tag:)\w[\w.]*:|PMC\d|Q\d|\d[\d.v]*$|10\.\d+/")
 _FENCE = re.compile(r"(?m)^[ \t]*(`{3,}|~{3,}|:{3,})[ \t]*(?:\{([\w:-]+)\})?[ \t]*(.*)")
 
 
@@ -59,13 +60,20 @@ def manubot(files: Files, document: Document) -> None:
             document.declarations.append(
                 Declaration(path, Span(path, document.files[document.path], 0, 0))
             )
-        elif path.endswith(".md"):
+        elif path.endswith((".md", "citation-tags.tsv")):
             try:
-                aliases.update(
-                    re.findall(r"(?m)^\[@([^\]\s]+)\]:", files.read(path).decode(errors="replace"))
-                )
+                aliases.update(_aliases(files, path))
             except Problem:
                 continue  # it is reported when it is read as a draft
     for citation in document.citations:
-        if citation.key in aliases or re.match(r"\w[\w.]*:|PMC\d|Q\d|\d[\d.v]*$", citation.key):
-            citation.doubt = "it is an identifier that the build resolves"
+        if citation.key in aliases or _IDENTIFIER.match(citation.key):
+            citation.needs_entry = False
+        elif citation.key.startswith("tag:"):  # which no file defines
+            citation.doubt = ""
+
+
+def _aliases(files: Files, path: str) -> list[str]:
+    text = files.read(path).decode(errors="replace")
+    if path.endswith(".tsv"):
+        return [f"tag:{tag}" for tag in re.findall(r"(?m)^\S+", text)]
+    return re.findall(r"(?m)^\[@([^\]\s]+)\]:", text)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Set
 
 from chitlint.base import state
-from chitlint.base.decoding import decode
 from chitlint.base.errors import Problem
 from chitlint.base.files import Files, folders_above, join, suffix
 from chitlint.manuscript.document import Declaration, Document, Span, TextFile
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 _BESIDE = ("metadata.yaml", "metadata.yml", "_bookdown.yml")
 _ABOVE = ("_metadata.yml", "_metadata.yaml", "_quarto.yml", "_quarto.yaml", "myst.yml")
+#: The fields under which a bibliography may be named too.
+_NESTING = ("format", "book", "project", "metadata")
 
 
 class Metadata:
@@ -25,6 +27,12 @@ class Metadata:
     def __init__(self, file: TextFile, start: int, end: int, values: dict[str, Any]) -> None:
         self.start = start
         self.end = end
+        self.folder = posixpath.dirname(file.path)
+        self.label_kinds: list[str] = values["label_kinds"]
+        #: Other YAML files whose values count as this block's.
+        self.merged: list[str] = values["merged"]
+        #: In a pandoc defaults file, the drafts that it builds.
+        self.inputs: list[str] = values["inputs"]
         self.genre: str = values["genre"]
         self.references: list[dict[str, Any]] = values["references"]
         self.bibliographies = [Span(name, file, a, b) for name, a, b in values["bibliography"]]
@@ -50,6 +58,7 @@ def blocks(files: Files, file: TextFile, document: Document) -> list[Metadata]:
         try:
             if values := _read(files, file, *block.span(1)):
                 found.append(Metadata(file, start, at, values))
+                _merge(files, found[-1], document, {file.path})
         except Problem as problem:
             if is_first:
                 document.problems.append(problem)
@@ -57,41 +66,59 @@ def blocks(files: Files, file: TextFile, document: Document) -> list[Metadata]:
     return found
 
 
-def inherited(files: Files, document: Document) -> list[Declaration]:
-    """What Quarto's, bookdown's and Pandoc's project files declare for a draft."""
+def inherited(files: Files, document: Document) -> list[Metadata]:
+    """The blocks of Quarto's, MyST's and bookdown's project files above a draft."""
     folder = posixpath.dirname(document.path)
     paths = [join(above, name) for above in folders_above(document.path) for name in _ABOVE]
-    if not document.declarations:
-        paths += [join(folder, name) for name in _BESIDE]
     books = (f for f in folders_above(document.path) if files.is_file(join(f, "_toc.yml")))
     paths += [join(book, "_config.yml") for book in books]  # Jupyter Book's
     if suffix(document.path) == ".rmd" or files.is_file(join(folder, "_bookdown.yml")):
         paths += [join(above, "index.Rmd") for above in folders_above(document.path)]
-    declarations = []
-    for path in paths:
-        if path == document.path or not files.is_file(path):
-            continue
-        try:
-            file = TextFile(path, decode(files.read(path), path))
-            if suffix(path) == ".rmd":
-                found = blocks(files, file, document)
-            else:
-                values = _read(files, file, 0, len(file.text))
-                found = [Metadata(file, 0, 0, values)] if values else []
-        except Problem as problem:
-            document.problems.append(problem)
-            continue
-        for metadata in found:
-            declarations += declare(files, metadata, posixpath.dirname(path))
-            document.references += metadata.references
-    return declarations
+    return [block for path in paths for block in read_file(files, path, document)]
+
+
+def beside(files: Files, document: Document) -> list[Metadata]:
+    """The blocks of the files that a build usually passes to pandoc with a draft."""
+    paths = (join(posixpath.dirname(document.path), name) for name in _BESIDE)
+    return [block for path in paths for block in read_file(files, path, document)]
+
+
+def read_file(
+    files: Files, path: str, document: Document, seen: Set[str] = frozenset()
+) -> list[Metadata]:
+    """The blocks of a project file, if it is there. A broken one is recorded as a problem."""
+    if path == document.path or path in seen or not files.is_file(path):
+        return []
+    document.project_files.append(path)
+    try:
+        file = TextFile(path, files.text(path))
+        if suffix(path) == ".rmd":
+            return blocks(files, file, document)
+        values = _read(files, file, 0, len(file.text))
+    except Problem as problem:
+        document.problems.append(problem)
+        return []
+    if not values:
+        return []
+    block = Metadata(file, 0, 0, values)
+    _merge(files, block, document, {*seen, path})
+    return [block]
+
+
+def _merge(files: Files, block: Metadata, document: Document, seen: Set[str]) -> None:
+    for name in block.merged:
+        for other in read_file(files, join(block.folder, name), document, seen):
+            block.bibliographies += other.bibliographies
+            block.references = block.references + other.references
+            block.label_kinds = block.label_kinds + other.label_kinds
 
 
 def declare(files: Files, metadata: Metadata, folder: str) -> list[Declaration]:
     """Pandoc looks in its working folder, which may be *folder* or any above it."""
     declarations = []
     for name in metadata.bibliographies:
-        folders = [folder, *folders_above(join(folder, "x"))]
+        folders = [folder, *folders_above(join(folder, "x")), posixpath.dirname(name.file.path)]
+        name.text = name.text.removeprefix("${.}/")  # a defaults file's own folder
         candidates = [files.locate(place, name.text) for place in folders]
         candidates.append(join(name.text.lstrip("/")))  # Quarto: from the project's root
         doubt = ""
@@ -126,7 +153,8 @@ def _read(files: Files, file: TextFile, start: int, end: int) -> dict[str, Any] 
 def _summary(root: Any, path: str, offset: int) -> dict[str, Any]:
     from chitlint.base import yaml
 
-    values: dict[str, Any] = {"genre": "", "references": [], "bibliography": [], "texts": []}
+    lists = ("references", "bibliography", "texts", "label_kinds", "merged", "inputs")
+    values: dict[str, Any] = {"genre": "", **{name: [] for name in lists}}
     for key, node in root.value if root else []:
         field, value = str(key.value), yaml.plain(node, path)
         if field == "references" and isinstance(value, list):
@@ -139,7 +167,13 @@ def _summary(root: Any, path: str, offset: int) -> dict[str, Any]:
         for names, scalar in _scalars(node, (field,)):
             where = [offset + scalar.start_mark.index, offset + scalar.end_mark.index]
             is_named = names[-1] in ("bibliography", "bibtex_bibfiles")
-            if is_named and (len(names) == 1 or field in ("format", "book", "project")):
+            if names == ("crossref", "custom", "key"):
+                values["label_kinds"].append(scalar.value)
+            elif field in ("metadata-files", "metadata-file"):
+                values["merged"].append(scalar.value)
+            elif field in ("input-files", "input-file"):
+                values["inputs"].append(scalar.value)
+            elif is_named and (len(names) == 1 or field in _NESTING):
                 if yaml.plain(scalar, path) and scalar.value not in ("true", "false"):
                     is_code = str(scalar.tag).startswith("!")
                     values["bibliography"].append(["`" * is_code + scalar.value, *where])

@@ -23,7 +23,7 @@ from chitlint.manuscript.document import (
     Span,
     TextFile,
 )
-from chitlint.manuscript.markdown import masking, metadata
+from chitlint.manuscript.markdown import masking, metadata, pandoc_options
 from chitlint.manuscript.markdown.masking import Island, Masked
 
 TYPE_CHECKING = False
@@ -56,6 +56,8 @@ class Reader:
         self.document = within or self.document
         self.quotes = 0
         self.in_references = False
+        #: The prefixes of the cross-references that Quarto is told of under ``crossref: custom``.
+        self._label_kinds: set[str] = set()
         self._is_quarto = suffix(path) == ".qmd" or self._is_below(path, "_quarto.yml")
         self.is_myst = self._is_below(path, "myst.yml") or self._is_below(path, "_toc.yml")
 
@@ -64,9 +66,17 @@ class Reader:
 
     def read(self) -> Document:
         document = self.document
+        inherited = metadata.inherited(self.files, document)
+        self._label_kinds.update(kind for block in inherited for kind in block.label_kinds)
         if file := open_file(document, self.files, document.path):
             self.read_file(file)
-        document.declarations += metadata.inherited(self.files, document)
+        if not document.declarations:
+            inherited = metadata.beside(self.files, document) + inherited
+        for block in inherited:
+            document.declarations += metadata.declare(self.files, block, block.folder)
+            document.references += block.references
+        if not document.declarations:
+            document.declarations += pandoc_options.declared(self.files, document)
         if "content/" in document.path:
             from chitlint.manuscript.markdown import dialects
 
@@ -78,6 +88,7 @@ class Reader:
         for block in metadata.blocks(self.files, file, document):
             folder = posixpath.dirname(document.path)
             document.declarations += metadata.declare(self.files, block, folder)
+            self._label_kinds.update(block.label_kinds)
             document.references += block.references
             document.genre = block.genre or document.genre
             for value in block.texts:
@@ -148,6 +159,8 @@ class Reader:
     def is_cross_reference(self, key: str) -> bool:
         lowered = key.lower()
         if ":" in key and lowered.partition(":")[0] in _CROSSREF:
+            return True
+        if "-" in key and lowered.partition("-")[0] in self._label_kinds:
             return True
         if "-" not in key or lowered.partition("-")[0] not in _QUARTO:
             return False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from chitlint.base.files import suffix
 from chitlint.manuscript.builder import Prose, add_gap
 from chitlint.manuscript.document import (
     CAPTION,
@@ -23,7 +24,7 @@ from chitlint.manuscript.typst.markup import NAME, Markup
 
 _STRING = r'"((?:[^"\\]|\\.)*)"'
 _WORD = r"[^\W\d][\w-]*"
-_TOKEN = re.compile(rf"(?s){_STRING}|//|/\*|{_WORD}|[`$\[\](){{}},;\n\"]")
+_TOKEN = re.compile(rf"(?s){_STRING}|<{NAME}>|//|/\*|{_WORD}|[`$\[\](){{}},;\n\"]")
 _STATEMENTS = frozenset("let set show import include if for while context return".split())
 #: Functions whose content goes on in the paragraph around them.
 _INLINE = frozenset(
@@ -31,6 +32,10 @@ _INLINE = frozenset(
     hide""".split()
 )
 _KINDS = {"table": TABLE, "grid": TABLE, "heading": HEADING, "figure": TABLE, "caption": CAPTION}
+_BIBLIOGRAPHIES = ("bibliography", "bibliographyx", "load-bibliography")
+#: A function with one of these in its name uses the label that it is given, and does not make it.
+_USES_LABEL = re.compile("cit|ref|link|query|locate|selector|counter|quote")
+_LITERAL = rf"(?s)\s*(?:(?P<fence>`{{3,}}|`)(?P<raw>.*?)(?P=fence)|{_STRING})"
 _SETTINGS = (
     "title",
     "author",
@@ -88,6 +93,9 @@ class Code(Markup):
                 self.unclosed(start, "a string")
             elif token[0] == '"':
                 self._string(self.span(*found.span(1)), function, argument)
+            elif token[0] == "<":
+                if function not in ("", "show") and not _USES_LABEL.search(function + argument):
+                    self.reader.labels.add(token[1:-1])
             elif token in ("//", "/*", "`", "$"):
                 self.unseen += 1
                 self.passive(token, start)
@@ -108,14 +116,28 @@ class Code(Markup):
             self.unclosed(opening, "a bracket")
 
     def _string(self, string: Span, function: str, argument: str) -> None:
-        is_named = function == "bibliography" and not argument
-        is_yaml = string.text.endswith((".yml", ".yaml")) and "bib" in argument
-        if string.text.endswith((".bib", ".yml", ".yaml")) and (
-            is_named or is_yaml or string.text.endswith(".bib")
-        ):
+        is_named = function in _BIBLIOGRAPHIES and not argument
+        is_named |= function == "read" and self.in_bibliography
+        kind = suffix(string.text)
+        if kind == ".bib" or (kind in (".yml", ".yaml") and (is_named or "bib" in argument)):
             self.reader.declare(string, is_sure=is_named and not self.defining)
         elif function == "label":
             self.reader.labels.add(string.text)
+        elif function == "alexandria" and argument == "prefix":
+            self.reader.prefixes.append(string.text)
+        elif not _USES_LABEL.search(function):
+            self.reader.strings.add(string.text)
+
+    def _written_bibliography(self) -> None:
+        """The text after ``bytes``: a literal, or a variable that holds one."""
+        at = self.at + 1
+        if variable := re.compile(_WORD).match(self.text, at):
+            definition = re.search(rf"\blet\s+{variable[0]}\s*=", self.text)
+            at = definition.end() if definition else at
+        if literal := re.compile(_LITERAL).match(self.text, at):
+            text = literal["raw"] or re.sub(r'\\(["\\])', r"\1", literal[3] or "")
+            text = re.sub(r"\A\w+(?=\s)", "", text)  # a raw block's language
+            self.reader.declare_written(self.span(self.at, self.at + 1), text)
 
     def _word(self, name: str, start: int, argument: str) -> None:
         """An identifier, with the call and the content blocks that follow it."""
@@ -129,8 +151,13 @@ class Code(Markup):
             self.reader.builds_labels |= name == "label" and bool(
                 re.match(r'\((?!"[^"]*"\))', self.text[self.at : self.at + 200])
             )
+            if name == "bytes" and self.in_bibliography:
+                self._written_bibliography()
+            outer = self.in_bibliography
+            self.in_bibliography |= name in _BIBLIOGRAPHIES
             while opener := self.match(r"[(\[]"):
                 self._code(")", name) if opener[0] == "(" else self._content(name)
+            self.in_bibliography = outer
 
     def _include(self, name: str, start: int) -> None:
         if path := self.match(rf"[ \t]*{_STRING}(?![ \t]*\+)"):

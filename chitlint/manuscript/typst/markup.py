@@ -40,6 +40,8 @@ class Markup:
         self.unseen = 0 if prose else 1
         #: The name that the enclosing ``let`` defines.
         self.defining = ""
+        #: Whether this is among the arguments of ``bibliography``.
+        self.in_bibliography = False
 
     def span(self, start: int, end: int) -> Span:
         return Span(self.text[start:end], self.file, start, end)

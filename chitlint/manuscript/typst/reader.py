@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 
 from chitlint.base.files import Files, folders_above, join
 from chitlint.manuscript.builder import open_file, open_include
 from chitlint.manuscript.document import OPAQUE, TYPST, Citation, Declaration, Document, Span
 from chitlint.manuscript.typst.code import Code
+
+_WORD = re.compile(r"\w+(?:-\w+)*")
 
 
 class Reader:
@@ -22,7 +25,11 @@ class Reader:
         self.references: set[Citation] = set()
         self.defined: list[tuple[str, Citation]] = []
         self.packages: list[str] = []
+        #: Whether code makes labels. If so, any of the *strings* in the code may name one.
         self.builds_labels = False
+        self.strings: set[str] = set()
+        #: What the alexandria package puts before the keys of each bibliography.
+        self.prefixes: list[str] = []
         self.quotes = 0
 
     def read(self) -> Document:
@@ -31,9 +38,9 @@ class Reader:
             Code(self, file, self.prose).run()
         document.is_root = bool(document.declarations)
         self._settle_references()
+        words = Counter(_WORD.findall(" ".join(f.text for f in document.files.values())))
         for name, citation in self.defined:
-            uses = (re.findall(rf"\b{re.escape(name)}\b", f.text) for f in document.files.values())
-            if sum(map(len, uses)) < 2:
+            if words[name] < 2:
                 citation.doubt = "it stands in a definition that is never used"
         return document
 
@@ -56,9 +63,24 @@ class Reader:
         if path or is_sure:
             self.document.declarations.append(Declaration(path or candidates[0], name))
 
+    def declare_written(self, place: Span, text: str) -> None:
+        """A bibliography whose text stands in the draft."""
+        ending = "bib" if re.search(r"@\w+\s*\{", text) else "yml"
+        name = f"{place.file.path} (line {place.place.line}).{ending}"
+        self.document.declarations.append(Declaration(name, place, content=text))
+
+    def _is_label(self, name: str) -> bool:
+        if name in self.labels or (self.builds_labels and name in self.strings):
+            return True
+        # Packages such as codly label each line of a labelled listing.
+        listing, _, line = name.rpartition(":")
+        return bool(self.packages) and line.isdecimal() and self._is_label(listing)
+
     def _settle_references(self) -> None:
         document = self.document
-        inward = {item for item in self.references if item.key in self.labels}
+        inward = {item for item in self.references if self._is_label(item.key)}
+        for item in set(document.citations) - inward:
+            item.text = item.key.removeprefix(next(filter(item.key.startswith, self.prefixes), ""))
         document.citations = [item for item in document.citations if item not in inward]
         for block in document.blocks:
             for at in [at for at, cite in block.cites.items() if cite.citations[0] in inward]:
@@ -66,7 +88,7 @@ class Reader:
                 block.text = block.text[:at] + OPAQUE + block.text[at + 1 :]
         has_glossary = any(re.search("gloss|acro|abbr", name) for name in self.packages)
         for item in self.references - inward:
-            is_prefixed = self.packages and item.key.partition(":")[2] in self.labels
+            is_prefixed = self.packages and not self.labels.isdisjoint(item.key.split(":", 1))
             is_term = not any(char.isdigit() for char in item.key)
             if document.gaps and is_term:
                 item.doubt = "it may be a label in a file that could not be read"

@@ -22,7 +22,7 @@ from chitlint.enrich import job
 from chitlint.project.project import Project, find_root
 from chitlint.reports import github, markdown, plain, terminal
 from chitlint.reports.model import Report
-from chitlint.run import caching, crash, delivery, engine, enriching
+from chitlint.run import caching, crash, delivery, engine, enriching, writing
 from chitlint.run.options import Options
 
 _VERDICTS = ("passed", "failed", "could-not-check")
@@ -135,7 +135,7 @@ def write_reports(report: Report, name: str) -> dict[str, object]:
     texts = {file: reports.render(report, format) for format, file in _REPORTS.items()}
     texts["code-scanning.sarif"] = github.code_scanning(report, name)
     for file, text in texts.items():
-        delivery.save(str(folder / file), text.encode(errors="replace"))
+        writing.save(str(folder / file), text.encode(errors="replace"))
     paths = {format: folder / _REPORTS[format] for format in ("json", "html")}
     return {"reports": folder, "sarif": folder / "code-scanning.sarif", **paths}
 
@@ -187,7 +187,10 @@ def main() -> None:
     cached = [path for path in (enriched, texts) if path.is_file()]
     remarks = caching.restore(files.root, [*cached, *map(Path, lines("corpus"))])
     outputs = enrich(files) if mode == "enrich" else {}
-    if mode == "enrich" and setting("shard"):
+    is_shard = mode == "enrich" and bool(setting("shard"))
+    if is_shard and cache == "none":
+        remarks.append("no shard is uploaded: it holds the sources' text, and `cache` is `none`")
+    if is_shard and cache != "none":
         name = f"{setting('name') or 'chitlint'}-shard-{setting('shard').partition('/')[0]}"
         part = enriched.with_name(re.sub(r"[^\w-]", "_", name) + ".jsonl.gz")
         shard = enriching.parse_shard(setting("shard"))

@@ -52,8 +52,10 @@ def with_inventory(project: Project, action: Callable[[Inventory], int], **optio
 
     def attempt() -> int:
         inventory = Inventory(project, progress=_progress, **options)
-        _remark(inventory.shelf.remarks)
-        return action(inventory)
+        try:
+            return action(inventory)
+        finally:
+            _remark(inventory.shelf.remarks)
 
     code, remarks = crash.surviving_damage(project.files.root, attempt)
     _remark(remarks)

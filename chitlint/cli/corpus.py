@@ -10,7 +10,7 @@ from chitlint.base.findings import plural
 from chitlint.cli.common import bib_option, format_option, open_project, say, with_inventory
 from chitlint.project.project import find_root
 from chitlint.reports.json_report import dumps
-from chitlint.run import delivery
+from chitlint.run import writing
 from chitlint.run.delivery import emit
 
 if TYPE_CHECKING:
@@ -64,10 +64,11 @@ def export(file: str, bib: tuple[str, ...], tracked_only: bool) -> int:
 
     def write(inventory: Inventory) -> int:
         data, count = inventory.export(tracked_only=tracked_only)
-        delivery.save(file, data)
+        writing.save_output(file, data)
         say(f"Wrote {plural(count, 'source')} to {file}.")
         return 0
 
+    writing.refuse_to_replace_input(file)
     return with_inventory(open_project(bib), write)
 
 

@@ -101,6 +101,7 @@ def _hooks(files: Files) -> None:
 
 def _contents(inventory: Inventory) -> int:
     documents, shelf = inventory.documents, inventory.shelf
+    shelf.store.check_index()
     if documents:
         _line(True, "drafts", listed([document.path for document in documents]))
     else:

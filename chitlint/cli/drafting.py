@@ -15,7 +15,7 @@ from chitlint.cli.common import bib_option, open_draft, open_project, say
 from chitlint.drafting.genres import GENRES
 from chitlint.drafting.genres import guide as brief
 from chitlint.project.project import Project, find_root
-from chitlint.run import delivery, engine
+from chitlint.run import delivery, engine, writing
 from chitlint.run.options import Options
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def new(name: str, genre: str) -> int:
 
     project = open_project()
     for path, text in starting.files(project, project.files.relative(name), genre).items():
-        delivery.save(project.files.absolute(path), text.encode(errors="replace"))
+        writing.save(project.files.absolute(path), text.encode(errors="replace"))
         say(f"Wrote {path}.")
     say(f"Next: `git add` them, and read `chitlint guide {genre}`.")
     return 0
@@ -96,6 +96,7 @@ def render(draft: str, to: str, output: str | None, csl: str | None, bib: tuple[
     if not output:
         folder = os.path.join(state.prepare(files.root), "rendered")
         output = os.path.relpath(os.path.join(folder, f"{stem(path)}.{to}"))
+    writing.refuse_to_replace_input(output)
     inputs, warnings = {path}, []
     if files.read(path).startswith(b"# chitlint report"):
         data = rendering.report(project, path, decode(files.read(path), path), to)
@@ -105,6 +106,6 @@ def render(draft: str, to: str, output: str | None, csl: str | None, bib: tuple[
         data = checked.document(to)
     if os.path.realpath(output) in {os.path.realpath(files.absolute(name)) for name in inputs}:
         raise Problem(output, "the document is made from this file", "Give another --output.")
-    delivery.save(output, data)
+    writing.save_output(output, data)
     say(*(f"warning: {warning}" for warning in dict.fromkeys(warnings)), f"Wrote {output}.")
     return 0

@@ -20,7 +20,7 @@ from chitlint.cli.common import (
 )
 from chitlint.reports.json_report import dumps
 from chitlint.reports.plain import shorten
-from chitlint.run import delivery
+from chitlint.run import delivery, writing
 
 if TYPE_CHECKING:
     from chitlint.run.maintenance import Inventory
@@ -73,6 +73,6 @@ def _saved(inventory: Inventory, key: str, stem: str) -> tuple[list[dict[str, An
             png = records.get(PICTURE, hash, str(position))
             path = f"{stem}-{len(items) + 1}-{passage['kind']}.png"
             if png:
-                delivery.save(path, png)
+                writing.save(path, png)
             items.append({**passage, "file": path if png else None})
     return items, stored["pipeline"] == FULL

@@ -17,7 +17,7 @@ from chitlint.base.findings import ERROR, plural
 from chitlint.checks import CORE
 from chitlint.cli.common import say
 from chitlint.project.project import find_root
-from chitlint.run import delivery, engine
+from chitlint.run import delivery, engine, writing
 from chitlint.run.options import Options
 
 PRE_COMMIT = ".pre-commit-config.yaml"
@@ -118,7 +118,7 @@ def _append(files: Files, path: str, key: str, lines: list[str]) -> None:
     text = yaml_edit.append(_text(files, path), path, key, lines)
     if files.is_file(path) and b"\r\n" in files.read(path):
         text = text.replace("\n", "\r\n")
-    delivery.save(files.absolute(path), text.encode())
+    writing.save(files.absolute(path), text.encode())
 
 
 def _write_workflows(
@@ -135,7 +135,7 @@ def _write_workflows(
         text = resources.files("chitlint.workflows").joinpath(template).read_text(encoding="utf-8")
         if on_github and rev and re.fullmatch(r"[\w./-]+", rev):
             text = re.sub(r"OWNER/chitlint@0+.*", f"{on_github[1]}@{rev}", text)
-        delivery.save(files.absolute(path), text.encode())
+        writing.save(files.absolute(path), text.encode())
         say(
             f"Wrote {path}."
             + ("" if on_github else " Fill in its `uses: OWNER/chitlint@...` line.")

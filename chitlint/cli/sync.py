@@ -34,6 +34,7 @@ def sync(bib: tuple[str, ...], remove_stale: bool) -> int:
 
 
 def _report(inventory: Inventory, remove_stale: bool) -> int:
+    inventory.shelf.store.check_index()
     problems, unreadable, stale = inventory.problems(), inventory.unreadable(), inventory.stale()
     say(*(f"error: {problem}" for problem in problems))
     say(*(f"could not read: {entry.key}: {reason}" for entry, reason in unreadable))

@@ -10,7 +10,7 @@ from chitlint.base.findings import listed, plural
 from chitlint.cli.common import bib_option, format_option, open_project, say, with_inventory
 from chitlint.reports.json_report import dumps
 from chitlint.reports.plain import shorten
-from chitlint.run import delivery
+from chitlint.run import delivery, writing
 
 if TYPE_CHECKING:
     from chitlint.run.maintenance import Inventory
@@ -35,7 +35,10 @@ def topics(format: str, output: str | None, bib: tuple[str, ...]) -> int:
         data = exploring.overview(inventory)
         if format != "text" or output:
             made = dumps(data) if format == "json" else topic_map.render(data)
-            delivery.save(output, made.encode(errors="replace")) if output else delivery.emit(made)
+            if output:
+                writing.save_output(output, made.encode(errors="replace"))
+            else:
+                delivery.emit(made)
         if format == "text" or output:
             _list(data)
         return 0

@@ -1,11 +1,13 @@
 """The n-gram index: a few sorted arrays of ``matching.words.grams``, kept as blobs.
 
 A row for each n-gram would be simpler, but inserting those costs half as much as reading the PDFs.
+Each array, or segment, ends in a checksum.
 """
 
 from __future__ import annotations
 
 import sqlite3
+import zlib
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -18,6 +20,22 @@ _MOST_POSTINGS = 12
 _LARGEST = 32 << 20
 #: Each segment is at least this many times as large as the next, so there are few.
 _RATIO = 4
+#: The upper half of a checksum's entry. It sorts after every hash, so no search meets it.
+_CHECKSUM = 1 << 30
+
+
+def _checksum(grams: bytes | memoryview) -> bytes:
+    return array("q", [_CHECKSUM << 32 | zlib.crc32(grams)]).tobytes()
+
+
+def _verified(data: object) -> memoryview | None:
+    """Return a segment's n-grams, or None if it is damaged."""
+    if not isinstance(data, bytes) or not data or len(data) % 8:
+        return None
+    if 0 < memoryview(data).cast("q")[-1] >> 32 < _CHECKSUM:
+        return memoryview(data)  # from a release that kept no checksums
+    grams = memoryview(data)[:-8]
+    return grams if data[-8:] == _checksum(grams) else None
 
 
 class Index:
@@ -50,28 +68,45 @@ class Index:
         if not values and len(small) < 2:
             return
         for id in small:
-            values += array(
-                "d", execute("SELECT data FROM grams WHERE id = ?", (id,)).fetchone()[0]
-            )
+            grams = _verified(execute("SELECT data FROM grams WHERE id = ?", (id,)).fetchone()[0])
+            if grams is None:
+                self.rebuild()
+                return
+            values += grams.cast("d")
             execute("DELETE FROM grams WHERE id = ?", (id,))
         values.sort()
-        execute("INSERT INTO grams VALUES (NULL, ?)", (array("d", values).tobytes(),))
+        data = array("d", values).tobytes()
+        execute("INSERT INTO grams VALUES (NULL, ?)", (data + _checksum(data),))
         self._segments = None
 
     def discard_pending(self) -> None:
         self._pending = []
 
-    def clear(self) -> None:
+    def rebuild(self) -> None:
+        """Index the words of every text afresh."""
         self._db.execute("DELETE FROM grams")
         self._pending, self._segments = [], None
+        for packed, base in self._db.execute("SELECT words, base FROM texts JOIN words USING (id)"):
+            self.add(packed, base)
+        self.flush()
+
+    def load(self) -> bool:
+        """Read the segments. Return False if any is damaged, or if they are all gone."""
+        if self._segments is None:
+            rows = self._db.execute("SELECT data FROM grams ORDER BY id")
+            segments = [_verified(data) for (data,) in rows]
+            has_words = self._db.execute("SELECT 1 FROM texts WHERE length > 100").fetchone()
+            if any(segment is None for segment in segments) or (has_words and not segments):
+                return False
+            self._segments = [segment.cast("q") for segment in segments if segment]
+        return True
 
     def find(self, hashes: Iterable[int]) -> Iterator[tuple[int, int]]:
         """(hash, position among all words) for each occurrence."""
-        if self._segments is None:
-            rows = self._db.execute("SELECT data FROM grams ORDER BY id")
-            self._segments = [memoryview(data).cast("q") for (data,) in rows]
+        if not self.load():
+            raise sqlite3.DatabaseError("the index is damaged")
         ordered = sorted(hashes)
-        for segment in self._segments:
+        for segment in self._segments or ():
             at, size = 0, len(segment)
             for hash in ordered:
                 at = bisect_left(segment, hash << 32, at)

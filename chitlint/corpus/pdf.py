@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 import pypdfium2
@@ -9,7 +10,7 @@ import pypdfium2.raw as pdfium
 
 from chitlint.base import limits
 from chitlint.base.patterns import lazy
-from chitlint.corpus import causes
+from chitlint.corpus import causes, columns
 from chitlint.corpus.reading import Reading, analyse, failed
 from chitlint.matching.folding import BREAK, GARBLED
 
@@ -45,7 +46,12 @@ def read(path: str, pages: list[str], on_page: Callable[[str], None]) -> Reading
 
 def _page_text(document: pypdfium2.PdfDocument, index: int) -> str:
     page = document[index]
-    text: str = page.get_textpage().get_text_range()
+    textpage = page.get_textpage()
+    text: str = textpage.get_text_range()
+    if lines := columns.reordered(textpage, text):
+        # A hyphen that ended a line of the left column now ends a whole line.
+        text = "\r\n".join(re.sub(r"(?<=\w)-$", "\ufffe", text[a:b]) for a, b in lines)
+        text = text.replace("\ufffe\r\n", "\ufffe")
     page.close()
     # PDFium gives U+FFFE for a hyphen at a line's end, and joins the lines.
     text = text.replace("\r\n", "\n").replace("\ufffe", BREAK)

@@ -10,6 +10,8 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from chitlint.base.findings import Sketch, Spot
+from chitlint.base.processes import script_hidden
+from chitlint.corpus import columns
 
 _SCALE = 1.6
 _MARGIN = 26  # points of the page above and below
@@ -25,7 +27,9 @@ def draw(spots: list[Spot | Sketch]) -> list[bytes | None]:
     pictures: list[bytes | None] = []
     failed: set[str] = set()
     while len(pictures) < len(spots):
-        with multiprocessing.Pool(1) as pool:
+        with script_hidden():
+            pool = multiprocessing.Pool(1)
+        with pool:
             for spot in spots[len(pictures) :]:
                 try:
                     job = None if spot.file in failed else pool.apply_async(_draw, (spot,))
@@ -104,15 +108,19 @@ def _draw(spot: Spot | Sketch) -> bytes | None:
 
 def _boxes(textpage: pypdfium2.PdfTextPage, start: int, end: int) -> list[tuple[float, ...]]:
     """The rectangles of a stretch of the page's text, as ``pdf.py`` cleaned that text."""
-    indexes, offset = [], 0
     text = textpage.get_text_range()
-    for index, char in enumerate(text):
-        if start <= offset < end and not char.isspace():
-            indexes.append(pdfium.FPDFText_GetCharIndexFromTextIndex(textpage, index))
-        offset += 2 if char == "\ufffe" else not text.startswith("\r\n", index)
-    indexes = [index for index in indexes if index >= 0]
-    count = textpage.count_rects(indexes[0], indexes[-1] - indexes[0] + 1) if indexes else 0
-    return [textpage.get_rect(index) for index in range(count)]
+    boxes, offset = [], 0
+    for first, last in columns.reordered(textpage, text) or [(0, len(text))]:
+        indexes = []
+        for index, char in enumerate(text[first:last], first):
+            if start <= offset < end and not char.isspace():
+                indexes.append(pdfium.FPDFText_GetCharIndexFromTextIndex(textpage, index))
+            offset += 2 if char == "\ufffe" else not text.startswith("\r\n", index)
+        offset += not text.endswith("\ufffe", first, last)  # the line's end
+        indexes = [index for index in indexes if index >= 0]
+        count = textpage.count_rects(indexes[0], indexes[-1] - indexes[0] + 1) if indexes else 0
+        boxes += [textpage.get_rect(index) for index in range(count)]
+    return boxes
 
 
 def _without_margins(rows: list[bytes]) -> list[bytes]:

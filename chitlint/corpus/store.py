@@ -151,7 +151,10 @@ class Store:
         return body, json.loads(layout)
 
     def words(self, text: Text) -> bytes:
-        return bytes(self._one("SELECT words FROM words WHERE id = ?", text.id)[0])
+        data = bytes(self._one("SELECT words FROM words WHERE id = ?", text.id)[0])
+        if len(data) != 4 * text.length or bytes(4) in data:  # no word has the number 0
+            raise sqlite3.DatabaseError("a source's words are damaged")
+        return data
 
     def unfinished(self, hash: str) -> list[str]:
         row = self._db.execute("SELECT pages FROM unfinished WHERE hash = ?", (hash,)).fetchone()
@@ -161,10 +164,22 @@ class Store:
         """(hash, text, word position) for the occurrences of n-grams in *texts*."""
         ordered = sorted((text for text in texts if text.length), key=lambda text: text.base)
         bases = [text.base for text in ordered]
+        if ordered:
+            self.check_index()
         for hash, position in self._index.find(hashes) if ordered else ():
             text = ordered[bisect_right(bases, position) - 1]
             if 0 <= position - text.base < text.length:
                 yield hash, text, position - text.base
+
+    def check_index(self) -> None:
+        """Rebuild the index if it is damaged."""
+        if self._index.load():
+            return
+        for text in self.readings():
+            self.words(text)  # which fails if the damage reaches further
+        with self.writing(wait=5):
+            self._index.rebuild()
+        self.remarks.append("the corpus's index was damaged, and was rebuilt")
 
     # Writing
 
@@ -178,6 +193,10 @@ class Store:
             except sqlite3.OperationalError:
                 lock.close()
                 return False
+            except sqlite3.DatabaseError:  # it holds no data, so an empty one does as well
+                lock.close()
+                os.truncate(f"{self.path}.lock", 0)
+                return self.lock(wait)
             self._lock = lock
         return True
 
@@ -198,15 +217,17 @@ class Store:
             self._db.rollback()
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self, wait: float = _PATIENCE) -> Iterator[None]:
         """A short transaction of its own, so that a long job leaves the lock free."""
-        if not self.lock(_PATIENCE):
+        is_writer = self._lock is not None
+        if not self.lock(wait):
             raise Problem(state.FOLDER, "another chitlint is writing the corpus", "Try again.")
         try:
             with self.transaction():
                 yield
         finally:
-            self.unlock()
+            if not is_writer:
+                self.unlock()
 
     def checkpoint(self) -> None:
         """Inside a transaction: make what was added so far permanent."""
@@ -235,9 +256,7 @@ class Store:
         for table in ("texts", "bodies", "words"):
             self._db.executemany(f"DELETE FROM {table} WHERE id = ?", [(t.id,) for t in texts])
         if any(text.length for text in texts):
-            self._index.clear()
-            for text in self.readings():
-                self._index.add(self.words(text), text.base)
+            self._index.rebuild()
 
     def keep_unfinished(self, hash: str, pages: list[str]) -> None:
         self._db.execute("REPLACE INTO unfinished VALUES (?, ?)", (hash, json.dumps(pages)))

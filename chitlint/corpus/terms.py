@@ -16,7 +16,7 @@ from chitlint.corpus.source import Source
 from chitlint.matching import language, ranking, units
 
 #: Raise this when an index changes in shape or meaning.
-_VERSION = 1
+_VERSION = 2
 #: A long sentence is hardly less likely to be the one sought.
 _SENTENCE_B = 0.3
 

@@ -12,6 +12,7 @@ from multiprocessing.connection import Connection, wait
 from typing import NamedTuple
 
 from chitlint.base import limits
+from chitlint.base.processes import script_hidden
 from chitlint.corpus import causes, pdf
 from chitlint.corpus.reading import Reading, failed
 
@@ -87,7 +88,8 @@ class _Worker:
         self.pipe, theirs = context.Pipe()
         inherited = [self.pipe, *(other.pipe for other in others)] if forking else []
         self.process = context.Process(target=_serve, args=(theirs, inherited), daemon=True)  # type: ignore[attr-defined]
-        self.process.start()
+        with script_hidden():
+            self.process.start()
         theirs.close()
         self.job: Job | None = None
         self.heard = 0.0

@@ -10,13 +10,15 @@ from typing import Any
 
 from chitlint import manuscript
 from chitlint.base.errors import Problem
-from chitlint.base.files import suffix
+from chitlint.base.files import stem, suffix
+from chitlint.drafting import resources
 from chitlint.drafting.pandoc import Pandoc, nodes
 from chitlint.manuscript.document import FOOTNOTE, Document
 from chitlint.project.project import Project
 
 _IEEE = str(Path(__file__).with_name("ieee.csl"))
 _READERS = ("latex", "markdown")
+_RAW_CITATION = re.compile(r"\\\w*[Cc]ite\w*\*?(?:\[[^\]]*\])*\{[^{}#]*\}")
 _INCLUDE = re.compile(r"\{\{<\s*include\s+[\"']?([^>\"']+?)[\"']?\s*>\}\}")
 
 
@@ -61,11 +63,33 @@ class Draft:
             raise Problem(
                 self._document.path, cause, "Use a plainer command, or build it with TeX."
             )
+        self._refuse_raw_citations(tree)
+        self._warn_of_outside_files(tree)
         if wanted and "Header" not in [block["t"] for block in tree["blocks"][-1:]]:
             tree["meta"].setdefault(
                 "reference-section-title", {"t": "MetaString", "c": "References"}
             )
         return self.pandoc.write(self._cited(tree), target)
+
+    def _refuse_raw_citations(self, tree: dict[str, Any]) -> None:
+        """pandoc leaves a LaTeX citation in Markdown as it is, or drops it."""
+        cited = {id(raw) for node in nodes(tree, "Cite") for raw in nodes(node, "RawInline")}
+        for node in (*nodes(tree["blocks"], "RawInline"), *nodes(tree["blocks"], "RawBlock")):
+            kind, text = node["c"]
+            command = _RAW_CITATION.search(text) if kind in ("tex", "latex") else None
+            if command and id(node) not in cited:
+                cause = f"pandoc does not see the citation `{command[0]}`"
+                raise Problem(self._document.path, cause, "Write it as `[@key]`.")
+
+    def _warn_of_outside_files(self, tree: dict[str, Any]) -> None:
+        files, document = self._project.files, self._document
+        texts = [file.text for file in document.files.values()]
+        folder = Path(files.absolute(self._folder))
+        names = resources.outside(tree, texts, folder, Path(files.root))
+        names += [p for p in document.files if p.startswith("../") and suffix(p) != ".tex"]
+        self.pandoc.warnings += [
+            f"{name} lies outside the project, and its content is in the document" for name in names
+        ]
 
     def _read(self) -> dict[str, Any]:
         document = self._document
@@ -93,17 +117,14 @@ class Draft:
     def _cited(self, tree: dict[str, Any]) -> dict[str, Any]:
         """Resolved against the bibliographies that the gate used, and no others."""
         tree["meta"].pop("bibliography", None)
-        own = next((node["c"] for node in nodes(tree["meta"].get("csl"), "Str")), "")
-        if "://" in (self._csl or own):
-            raise Problem(
-                self._csl or own, "chitlint fetches no style", "Download it, and give --csl."
-            )
+        folder = Path(self._project.files.absolute(self._folder))
+        resources.refuse_to_fetch(tree["meta"], self._csl, folder)
         options = [f"--csl={self._csl or _IEEE}"] if self._csl or "csl" not in tree["meta"] else []
         with tempfile.TemporaryDirectory(prefix="chitlint-") as scratch:
             # pandoc lets a later file win, and reads only UTF-8.
             for number, bibliography in enumerate(self._library.bibliographies[::-1]):
                 if bibliography.exists:
-                    copy = Path(scratch, f"{number}-{posixpath.basename(bibliography.path)}")
+                    copy = Path(scratch, f"{number}-{stem(bibliography.path)}{suffix(bibliography.path)}")
                     copy.write_text(bibliography.text, encoding="utf-8")
                     options.append(f"--bibliography={copy}")
             cited = self.pandoc.cite(tree, options)

@@ -40,7 +40,7 @@ def files(project: Project, name: str, genre: str) -> dict[str, str]:
     """By path, the draft first. Raises a Problem if any is there already."""
     path = name if suffix(name) in (".md", ".qmd", ".tex") else f"{name}.md"
     folder, title = posixpath.dirname(path), stem(path).replace("-", " ").replace("_", " ")
-    found = [b.path for b in project.default_bibliographies()]
+    found = [b.path for b in project.default_bibliographies]
     bibliographies = [posixpath.relpath(bibliography, folder or ".") for bibliography in found]
     write = _latex if suffix(path) == ".tex" else _markdown
     dossier = f"{posixpath.splitext(path)[0]}.dossier"

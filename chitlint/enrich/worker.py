@@ -10,6 +10,8 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import TYPE_CHECKING
 
+from chitlint.base.processes import script_hidden
+
 if TYPE_CHECKING:
     from chitlint.enrich.converting import Converted
 
@@ -25,7 +27,8 @@ class Worker:
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
             process = context.Process(target=_serve, args=(theirs, *self._settings), daemon=True)
-            process.start()
+            with script_hidden():
+                process.start()
             theirs.close()
             self._running = process, ours
         connection = self._running[1]

@@ -36,7 +36,7 @@ class Bibliography:
             index = state.remember(files, f"keys {path}", self.digest, self._index)
         except Problem as problem:
             self.problem = problem
-        self.keys: list[str] = index["keys"].split("\n") if index.get("keys") else []
+        self.keys = dict.fromkeys(index["keys"].split("\n") if index.get("keys") else ())
         self.commented: list[str] = index.get("commented", [])
         self.aliases: dict[str, str] = index.get("aliases", {})
         self.broken: list[tuple[str, int, str, list[str]]] = index.get("broken", [])

@@ -33,6 +33,8 @@ _FUNCTION_WORDS = {
     "dutch": "aan als bij dat de die een en het met niet om ook op te van voor wordt zijn",
 }
 FUNCTION_WORDS = {name: frozenset(words.split()) for name, words in _FUNCTION_WORDS.items()}
+#: Letters and digits, with the vowel signs of the scripts that write them as combining marks.
+_TERM = re.compile(r"(?:[^\W_]|[\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0eff\u1000-\u103f])+")
 
 
 def words(text: str) -> list[str]:
@@ -77,7 +79,7 @@ def terms(text: str, language: str) -> list[str]:
     if language == "CJK":
         return content_stems(text, language)
     language = language if language in FUNCTION_WORDS else "english"
-    found, skipped = re.findall(r"[^\W_]+", text.lower()), FUNCTION_WORDS[language]
+    found, skipped = _TERM.findall(text.lower()), FUNCTION_WORDS[language]
     return stems([w for w in found if w not in skipped and (len(w) > 1 or w.isdigit())], language)
 
 

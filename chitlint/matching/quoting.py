@@ -34,6 +34,7 @@ NEGATION = lazy(
 #: How much an ellipsis may leave out, in characters: about a page.
 NEAR = 3_000
 _REPLACED_WORDS = 8
+_BRACKET = r"\[[^\[\]]*\]"
 
 
 class Quoted(NamedTuple):
@@ -111,8 +112,10 @@ def _find(quotation: str, source: SourceText) -> list[Quoted]:
         for place in islice(exact.find(parts[anchor].wording, source), 20):
             before = joiner.chain(anchor, place, -1)
             after = joiner.chain(anchor, place, 1) if before is not None else None
-            if before is not None and after is not None:
-                places = (*reversed(before), place, *after)
+            if before is None or after is None:
+                continue
+            places = (*reversed(before), place, *after)
+            if _keeps_outer_brackets(quotation, places, source.text):
                 found.append(Quoted(places, _hidden_negation(places, parts, source.text)))
     return [place for place in found if not place.doubt] or found
 
@@ -158,11 +161,38 @@ def _may_omit(part: Part, omitted: str) -> bool:
         return True
     if WILDCARD in part.bracket:
         return len(omitted) < 400
-    own = re.fullmatch(r"[\s,]*(\[[^\[\]]*\])[\s,.;]*", omitted)
-    # The source's own brackets must be exact, though an insertion may stand where a marker did.
-    if own and (fold(part.bracket).isdigit() or not noise.MARKER.fullmatch(own[1])):
-        return fold(own[1]) == fold(part.bracket)
+    own = re.fullmatch(rf"[^\w\[\]]*((?:{_BRACKET}[^\w\[\]]*)+)", omitted)
+    if own and _is_altered(part.bracket, own[1]):
+        return False
     return count_words(noise.MARKER.sub("", omitted)) <= _REPLACED_WORDS + count_words(part.bracket)
+
+
+def _is_altered(ours: str, theirs: str) -> bool:
+    """Whether the draft's brackets stand for the source's own brackets, and differ from them.
+
+    An insertion in words may stand where the source has a reference marker.
+    """
+    if WILDCARD in ours or not fold(ours):
+        return False
+    if noise.MARKER.match(theirs) and not fold(ours).isdigit():
+        return False
+    brackets = SourceText("".join(re.findall(_BRACKET, theirs)) + " end", paged=False)
+    return not any(place.start <= 2 for place in exact.find(Wording(f"{ours} end"), brackets))
+
+
+def _keeps_outer_brackets(quotation: str, places: tuple[Found, ...], text: str) -> bool:
+    """Whether brackets that open or close a quotation agree with any that the source has there."""
+    start, end = places[0].start, places[-1].end
+    sides = (
+        (rf"\A\W*?({_BRACKET})\s", rf"({_BRACKET})\s*\Z", text[max(0, start - 200) : start]),
+        (rf"\s({_BRACKET})\W*\Z", rf"\A\s*({_BRACKET})", text[end : end + 200]),
+    )
+    for in_quotation, in_source, beside in sides:
+        ours, theirs = re.search(in_quotation, quotation), re.search(in_source, beside)
+        edit = _EDIT.fullmatch(ours[1]) if ours else None
+        if edit and edit["bracket"] and theirs and _is_altered(edit[0], theirs[1]):
+            return False
+    return True
 
 
 def _hidden_negation(places: tuple[Found, ...], parts: list[Part], text: str) -> str:

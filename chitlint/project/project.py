@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import os
 import re
+from functools import cached_property
 
 from chitlint.base import config, git
-from chitlint.base.files import Files, matches, suffix
+from chitlint.base.files import Files, matches, stem, suffix
 from chitlint.library.bibliography import Bibliography
+from chitlint.library.entries import squash
 from chitlint.project.library import Library
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
     from chitlint.manuscript.document import Declaration, Document
 
@@ -36,6 +38,21 @@ def find_root(paths: Sequence[str] = (), cwd: str = "") -> str:
     if not (first + os.sep).startswith(root.rstrip(os.sep) + os.sep) and os.path.exists(first):
         return above(first if os.path.isdir(first) else os.path.dirname(first))
     return root
+
+
+def _is_backup(bibliography: Bibliography, others: list[Bibliography]) -> bool:
+    """Whether a file with "old" or the like in its path is a copy of one of *others*.
+
+    ``old-norse.bib``, with entries of its own, is not.
+    """
+    name = squash(re.sub(_BACKUP, "", f"{stem(bibliography.path)}.bib").removesuffix(".bib"))
+    keys = set(bibliography.keys)
+    return any(
+        name.rstrip("0123456789") in ("", squash(stem(other.path)))
+        or bibliography.path.endswith("-blx.bib")
+        or 2 * len(keys.intersection(other.keys)) >= min(len(keys), len(other.keys)) > 0
+        for other in others
+    )
 
 
 class Project:
@@ -68,18 +85,22 @@ class Project:
         """The folders for attachments that a bibliography names."""
         return self._bibliographies[path].folders if path in self._bibliographies else []
 
+    @cached_property
     def default_bibliographies(self) -> list[Bibliography]:
-        """Those that serve a draft which declares none."""
-        paths = self.given or [
-            path
-            for path in self.files.walk()
-            if suffix(path) == ".bib"
-            and not matches(path, self.config.exclude)
-            and self.staged.get(path) != "D"
-        ]
-        if len(paths) > 1 and not self.given:  # a backup would vouch for entries that were deleted
-            paths = [path for path in paths if not re.search(_BACKUP, path)] or paths
-        return [self.bibliography(path) for path in paths]
+        """Those that serve a draft which declares none: Git's, or if it has none, the disk's."""
+        if self.given:
+            return [self.bibliography(path) for path in self.given]
+
+        def usable(paths: Iterable[str]) -> list[str]:
+            named = (p for p in paths if suffix(p) == ".bib" and self.staged.get(p) != "D")
+            kept = (path for path in named if not matches(path, self.config.exclude))
+            return sorted(filter(self.files.is_file, kept))
+
+        paths = usable(self.files.in_clone) or usable(self.files.walk())
+        found = [self.bibliography(path) for path in paths]
+        current = [b for b in found if not re.search(_BACKUP, b.path)]
+        # A backup would vouch for entries that were deleted.
+        return [b for b in found if b in current or not _is_backup(b, current)]
 
     def library(self, document: Document) -> Library:
         found: list[tuple[Bibliography, Declaration | None]] = []
@@ -89,5 +110,5 @@ class Project:
         # A class file that names a .bib of its own does not stand in for the author's.
         vague = all(declared and declared.doubt and not b.exists for b, declared in found)
         if self.given or (vague and not (document.references and document.is_root)):
-            found += [(bibliography, None) for bibliography in self.default_bibliographies()]
+            found += [(bibliography, None) for bibliography in self.default_bibliographies]
         return Library(document, found)

@@ -7,7 +7,7 @@ from chitlint.base.files import Files
 from chitlint.base.findings import Finding
 from chitlint.project import accepted
 from chitlint.reports.model import Report
-from chitlint.run import delivery
+from chitlint.run import writing
 
 _SHORTEST_ID = 6
 
@@ -17,7 +17,7 @@ def accept(files: Files, report: Report, ids: tuple[str, ...], reason: str) -> l
     chosen = [finding for id in ids for finding in _named(report, id)]
     records = dict(accepted.record(finding, reason) for finding in chosen)
     for path, data in records.items():
-        delivery.save(files.absolute(path), data)
+        writing.save(files.absolute(path), data)
     return list(records)
 
 

@@ -12,7 +12,7 @@ from chitlint.base.files import Files
 from chitlint.base.findings import PERSISTING
 from chitlint.project.project import find_root
 from chitlint.reports.model import Report
-from chitlint.run import engine
+from chitlint.run import engine, writing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ _FILED = {"sarif": "sarif", "json": "json", "markdown": "md"}
 
 def execute(options: Options) -> int:
     """Run the checks, deliver the reports, and give the exit code."""
+    if options.output:
+        writing.refuse_to_replace_input(options.output)
     name = options.stdin_filename
     options.paths += (name,) if name else ()
     files = Files(find_root(options.paths))
@@ -51,7 +53,7 @@ def deliver(report: Report, format: str, output: str | None) -> bool:
     show(report, "text" if output else format)
     try:
         if output:
-            save(output, _encode(reports.render(report, format)))
+            writing.save_output(output, _encode(reports.render(report, format)))
     except Problem as problem:
         print(f"error: {problem}", file=sys.stderr)
         return False
@@ -92,19 +94,6 @@ def _filed_drafts(root: str, check: str) -> list[str]:
 
 def _encode(text: str) -> bytes:
     return text.encode(errors="replace")
-
-
-def save(path: str, data: bytes) -> None:
-    """Write a file that the user named."""
-    try:
-        if os.path.exists(path) and (os.path.islink(path) or not os.path.isfile(path)):
-            with open(path, "wb") as stream:  # such as /dev/stdout, which cannot be replaced
-                stream.write(data)
-        else:
-            state.replace(path, data)
-    except OSError as error:
-        cause = f"it cannot be written ({describe(error)})"
-        raise Problem(path, cause, "Check the path and its permissions.") from None
 
 
 def show(report: Report, format: str) -> None:

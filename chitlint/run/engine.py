@@ -124,6 +124,8 @@ class Run:
             self._compare(report)
         except Problem as problem:
             self._no_baseline(problem)
+        if self._shelf and not isinstance(self._shelf, Problem):
+            self.remarks += self._shelf.remarks
         return report
 
     def results(self, name: str) -> list[Result]:
@@ -223,7 +225,6 @@ class Run:
             try:
                 beside = self._beside.shelf() if self._beside else None
                 self._shelf = shelf.open_shelf(self.project, reading, budget, beside)
-                self.remarks += self._shelf.remarks
             except Exception as error:
                 if crash.is_damage(error):
                     raise

@@ -63,7 +63,7 @@ class Inventory:
         libraries = [project.library(document) for document in self.documents]
         used = [bibliography for library in libraries for bibliography in library.bibliographies]
         self.bibliographies: list[Bibliography] = list(
-            dict.fromkeys(used or project.default_bibliographies())
+            dict.fromkeys(used or project.default_bibliographies)
         )
         entries = [entry for b in self.bibliographies for entry in b.entries]
         entries += [entry for library in libraries for entry in library.entries.values()]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from chitlint.base.findings import NotChecked, Result, plural
 from chitlint.checks import Check, Context
-from chitlint.checks.gate import bibliographies, keys
+from chitlint.checks.gate import bibliographies, keys, local_files
 from chitlint.checks.gate.rules import RULES
 
 TYPE_CHECKING = False
@@ -22,6 +22,7 @@ def run(context: Context) -> Result:
         matters = (unread or bool(document.citations)) and keys.is_built(context)
         result.not_checked.append(NotChecked.of(problem, blocking=matters))
     result.not_checked += [NotChecked.of(gap, extent="place") for gap in document.gaps]
+    result.findings += local_files.check(context)
     if not (document.citations or document.declarations or context.project.given):
         return result  # no bibliography is this file's concern
     unknown = keys.unknown(context)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from chitlint.base import git
 from chitlint.base.findings import ERROR, WARNING, Finding, NotChecked, Place, Result, plural
 from chitlint.checks.gate import keys
-from chitlint.checks.gate.rules import DUPLICATE_KEY, UNREADABLE, UNTRACKED
+from chitlint.checks.gate.rules import DUPLICATE_KEY, UNREADABLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +26,6 @@ def check(context: Context, unknown: list[Citation], result: Result) -> list[Cit
         for key, line, first, same in bibliography.repeated:
             place = line_of(bibliography, line, key)
             result.findings.append(_duplicate(key, place, f"line {first}", same, key in cited))
-        _not_in_git(context, bibliography, cited, result)
     _across_files(library.bibliographies, cited, result)
     return [citation for citation in unknown if citation.key not in explained]
 
@@ -125,21 +123,3 @@ def _across_files(
                         f"{first.path}:{first.line}",
                     )
                     result.findings.append(_duplicate(entry.key, place, where, same, True))
-
-
-def _not_in_git(
-    context: Context, bibliography: Bibliography, cited: set[str | None], result: Result
-) -> None:
-    """pre-commit leaves untracked files in place, so one can pass here and nowhere else."""
-    files, path = context.project.files, bibliography.path
-    if not git.committing() or not files.in_git or files.revision or path.startswith("../"):
-        return
-    if path in files.tracked() or cited.isdisjoint(bibliography.keys):
-        return
-    declared = context.library.declarations.get(path)
-    place = declared.span.place if declared else line_of(bibliography, 1)
-    if context.project.staged.get(path) == "D":
-        message, advice = f"this commit removes {path}", f"Run `git add {path}` to keep it."
-        result.findings.append(Finding(UNREADABLE, place, message, text=path, advice=advice))
-    elif git.is_untracked(files.root, path):
-        result.findings.append(Finding(UNTRACKED, place, f"{path} is not in Git", text=path))

@@ -20,7 +20,7 @@ from chitlint.project.project import Project
 def check(context: Context, before: Project, changed: list[Bibliography]) -> Iterator[Finding]:
     library = context.library
     paths = [b.path for b in library.bibliographies if before.files.is_file(b.path)]
-    earlier = [before.bibliography(path) for path in paths] or before.default_bibliographies()
+    earlier = [before.bibliography(path) for path in paths] or before.default_bibliographies
     old = {entry.key: entry for b in reversed(earlier) for entry in reversed(b.entries)}
     works = {mark for entry in old.values() for mark in _marks(entry)}
     cited = {library.resolve(citation.key) for citation in context.document.citations}

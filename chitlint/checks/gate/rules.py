@@ -34,6 +34,13 @@ UNTRACKED = Rule(
     "Add it with `git add`.",
     example="refs.bib was exported into the repository and never added.",
 )
+LOCAL_FILE = Rule(
+    "local-file",
+    WARNING,
+    "The gate read a file that Git lacks or holds otherwise, so it may fail in any other clone.",
+    "Commit the file as it is here, or remove it.",
+    example="`allow-keys` lets a key through, and .chitlint.yaml was never added to Git.",
+)
 CHANGED_ENTRY = Rule(
     "changed-entry",
     WARNING,
@@ -48,4 +55,4 @@ UNSOURCED_ENTRY = Rule(
     "Make sure that the work exists, and add its PDF. An invented citation often has an entry.",
     example="A commit adds the entry `shade2024` and cites it, with no PDF.",
 )
-RULES = [UNKNOWN_KEY, UNREADABLE, DUPLICATE_KEY, UNTRACKED, CHANGED_ENTRY, UNSOURCED_ENTRY]
+RULES = [UNKNOWN_KEY, UNREADABLE, DUPLICATE_KEY, UNTRACKED, LOCAL_FILE, CHANGED_ENTRY, UNSOURCED_ENTRY]

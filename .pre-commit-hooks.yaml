@@ -14,6 +14,17 @@
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
+- id: chitlint-advice
+  name: chitlint advice
+  description: Run the quotation, verbatim and digest checks in one process. It never fails.
+  entry: chitlint-advice
+  language: python
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|typ|ipynb|bib|ris|json|ya?ml|pdf|txt|html?|xml)$
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
 - id: chitlint-quotation
   name: chitlint quotation
   description: Show quotations that differ from their source.

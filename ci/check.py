@@ -149,7 +149,7 @@ def counts(report: Report) -> dict[str, object]:
         "new": len(states) - states.count(PERSISTING),
         "persisting": states.count(PERSISTING),
         "resolved": sum(len(section.gone().get(RESOLVED, [])) for section in report.sections),
-        "not-checked": sum(len(section.not_checked) for section in report.sections),
+        "not-checked": sum(len(section.gap_items) for section in report.sections),
     }
 
 

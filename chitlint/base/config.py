@@ -16,6 +16,7 @@ NAME = ".chitlint.yaml"
 
 class Config:
     def __init__(self, values: dict[str, Any]) -> None:
+        self.values = values
         self.drafts: list[str] = values.get("drafts", [])
         self.exclude: list[str] = values.get("exclude", [])
         self.bibliography: list[str] = values.get("bibliography", [])
@@ -33,6 +34,11 @@ class Config:
         self.models: dict[str, str] = {**DEFAULTS, **values.get("models", {})}
         #: The ``content`` folder of a project laid out for chitragupta. It is no key of the file.
         self.content: str = values.get("content", "")
+
+    def differences(self, other: Config) -> list[str]:
+        """The keys whose values differ."""
+        keys = self.values.keys() | other.values.keys()
+        return sorted(key for key in keys if self.values.get(key) != other.values.get(key))
 
 
 def load(files: Files) -> Config:

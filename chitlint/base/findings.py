@@ -143,6 +143,7 @@ class Finding:
         rank: int | None = None,
         parts: Sequence[str] = (),
         sentence: str = "",
+        cause: str = "",
     ) -> None:
         self.rule = rule
         self.place = place
@@ -157,6 +158,8 @@ class Finding:
         self.parts = parts
         #: An acceptance lasts as long as this does.
         self.sentence = sentence or text
+        #: Many findings of one rule with the same cause are shown as one, with a count.
+        self.cause = cause
         self.sketch: Sketch | None = None
         self.part_ids: list[str] = []
         self.rank = rule.rank if rank is None else rank
@@ -166,6 +169,8 @@ class Finding:
         #: A hash of the paragraph around it, which tells identical findings apart.
         self.context = ""
         self.state = ""
+        #: Whether it is an old error in a document that the commit leaves alone.
+        self.is_excused = False
 
 
 class NotChecked:
@@ -173,8 +178,6 @@ class NotChecked:
 
     Its *extent* is ``file``, ``source`` (all that cites *key*) or ``place``.
     """
-
-    __slots__ = ("path", "line", "key", "reason", "blocking", "extent")
 
     def __init__(
         self,
@@ -192,6 +195,12 @@ class NotChecked:
         self.reason = reason
         self.blocking = blocking
         self.extent = extent
+        #: Set by the engine: the cause without the file's name, the text of the line, and the
+        #: state against a baseline.
+        self.cause = ""
+        self.context = ""
+        self.state = ""
+        self.is_excused = False
 
     @classmethod
     def of(cls, problem: Problem, *, blocking: bool = False, extent: str = "file") -> NotChecked:

@@ -32,8 +32,10 @@ REGISTRY = {
     "style": "What does Vale object to?",
     "agenda": "What should be fixed first?",
 }
-#: What ``chitlint check``, ``chitlint init`` and the action run unless told otherwise.
-CORE = ("gate", "quotation", "verbatim", "digest")
+#: What the hook ``chitlint-advice`` runs.
+ADVICE = ("quotation", "verbatim", "digest")
+#: What ``chitlint check`` and the action run unless told otherwise.
+CORE = ("gate", *ADVICE)
 
 
 class Context:
@@ -62,6 +64,12 @@ class Context:
         self.obstacle = ""
         #: The project at the baseline commit, if there is one.
         self.before: Project | None = None
+
+    @property
+    def inputs(self) -> list[str]:
+        """The document's own files, the files that it takes settings from, and its bibliographies."""
+        document, bibliographies = self.document, self.library.bibliographies
+        return [*document.files, *document.project_files, *(b.path for b in bibliographies)]
 
     def readable(self) -> set[str]:
         """The keys in whose sources a miss means something."""

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from chitlint.base.files import Files
-from chitlint.checks import CORE, REGISTRY
+from chitlint.checks import ADVICE, CORE, REGISTRY
 from chitlint.cli.common import say
 from chitlint.project.project import find_root
 from chitlint.reports import FORMATS
@@ -125,12 +125,18 @@ def _command(name: str, names: tuple[str, ...], summary: str) -> click.Command:
     ]
     parameters += _OWN_OPTIONS.get(name, [])
     return click.Command(
-        name, callback=callback, params=parameters, short_help=summary, help=f"{summary} {_PATHS}"
+        name,
+        callback=callback,
+        params=parameters,
+        short_help=summary,
+        help=f"{summary} {_PATHS}",
+        hidden=name == "advice",  # it is there for its hook
     )
 
 
 COMMANDS = [
     _command("check", CORE, "Run the four main checks. Only the gate can fail."),
+    _command("advice", ADVICE, "Run the main advisory checks."),
     _command("review", ("agenda",), "Run every check and aid, and rank what they find."),
     *(_command(name, (name,), question) for name, question in REGISTRY.items()),
 ]

@@ -96,7 +96,6 @@ def render(draft: str, to: str, output: str | None, csl: str | None, bib: tuple[
     if not output:
         folder = os.path.join(state.prepare(files.root), "rendered")
         output = os.path.relpath(os.path.join(folder, f"{stem(path)}.{to}"))
-    writing.refuse_to_replace_input(output)
     inputs, warnings = {path}, []
     if files.read(path).startswith(b"# chitlint report"):
         data = rendering.report(project, path, decode(files.read(path), path), to)

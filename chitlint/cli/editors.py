@@ -14,6 +14,7 @@ import click
 from chitlint import manuscript
 from chitlint.base.errors import Problem, install_line
 from chitlint.base.files import Files, suffix
+from chitlint.base.findings import listed
 from chitlint.project.project import find_root
 from chitlint.run import engine
 from chitlint.run.options import Options
@@ -54,7 +55,9 @@ def after_write() -> int:
     for finding in (finding for finding in gate.findings if finding.level == "error"):
         advice = finding.advice.partition("\n")[0] if finding.details.get("suggestions") else ""
         lines.append(f"{finding.place.path}:{finding.place.line}: {finding.message}. {advice}")
-    lines += (f"could not check {gap.where()}: {gap.reason}" for gap in gate.not_checked)
+    for group in gate.gap_items:
+        where = listed([gap.where() for gap in group])
+        lines.append(f"could not check {where}: {group[0].reason}")
     lines.append("Cite only keys that `chitlint search QUERY` returns. Never make up an entry.")
     click.echo(defuse("\n".join(map(visible, lines))), err=True)
     return 2

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from chitlint.checks import CORE, REGISTRY
+from chitlint.checks import ADVICE, CORE, REGISTRY
 from chitlint.reports import FORMATS
 from chitlint.run.options import Options
 
 
 def parse(arguments: list[str], *, hook: bool) -> Options | None:
     """The options, or None if anything is out of the ordinary."""
-    if not arguments or arguments[0] not in (*(REGISTRY if hook else CORE), "check"):
+    commands = {name: (name,) for name in (REGISTRY if hook else CORE)}
+    checks = {**commands, "check": CORE, "advice": ADVICE}.get(arguments[0] if arguments else "")
+    if not checks:
         return None
-    options = Options(CORE if arguments[0] == "check" else (arguments[0],), hook=hook)
+    options = Options(checks, hook=hook)
     rest = iter(arguments[1:])
     for argument in rest:
         if not argument.startswith("-"):

@@ -72,7 +72,8 @@ def open_shelf(
     A baseline's shelf stands *beside* the current one, and shares its corpus and its time.
     """
     store = beside.store if beside else Store(project.files.root)
-    shelf = Shelf(project, store, beside.ingest.time_left if beside else budget)
+    budget = beside.ingest.time_left if beside else budget
+    shelf = Shelf(project, store, budget, is_current=not beside)
     cited = [library.entry(c.key) for document, library in reading for c in document.citations]
     others = [entry for _, library in reading for entry in library.entries.values()]
     shelf.stock([*filter(None, cited), *others], [document for document, _ in reading])
@@ -81,8 +82,16 @@ def open_shelf(
 
 class Shelf:
     def __init__(
-        self, project: Project, store: Store, budget: float | None, progress: Progress = no_progress
+        self,
+        project: Project,
+        store: Store,
+        budget: float | None,
+        progress: Progress = no_progress,
+        *,
+        is_current: bool = True,
     ) -> None:
+        #: Only the project as it is now has its links recorded in the corpus.
+        self._is_current = is_current
         self.project = project
         self.store = store
         self.remarks = store.remarks
@@ -96,6 +105,11 @@ class Shelf:
 
     def holding(self, entry: Entry | None) -> Holding:
         return self._holdings.get(entry, _NOTHING) if entry else Holding([], causes.NO_ENTRY)
+
+    def cause_of(self, entry: Entry | None, reason: str) -> str:
+        """If *reason* says why the entry has no source, return it without the file's name."""
+        holding = self.holding(entry)
+        return causes.explain(holding.cause, "") if holding.cause and holding.reason == reason else ""
 
     def sources(self, library: Library) -> list[Source]:
         """All but the second readings that the index leaves out."""
@@ -166,7 +180,7 @@ class Shelf:
                     self._holdings[entry] = holding
             used = {holding.path for holding in self._holdings.values()}
             self.unclaimed = [path for path in loose if path not in used]
-            if not self.project.files.revision:
+            if self._is_current:
                 self._record(links)
         finally:
             self.store.unlock()

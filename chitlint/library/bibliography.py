@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from chitlint.base import state
 from chitlint.base.decoding import decode
 from chitlint.base.errors import Problem
@@ -59,8 +61,14 @@ class Bibliography:
 
     def line(self, number: int) -> str:
         """The text of a line, for display."""
-        lines = self._data().splitlines()[number - 1 : number] if self.digest else []
-        return lines[0].decode(errors="replace").lstrip("\ufeff") if lines else ""
+        return "".join(self._lines[number - 1 : number])
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        try:
+            return self.text.split("\n") if self.digest else []
+        except Problem:
+            return []
 
     @property
     def text(self) -> str:

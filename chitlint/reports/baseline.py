@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from chitlint.base.findings import NEW, PERSISTING, RESOLVED, UNVERIFIED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from chitlint.base.findings import Finding
+    from chitlint.base.findings import Finding, NotChecked
     from chitlint.reports.model import Section
 
 #: Ever looser ways of telling that two findings are one. The last follows text to another file.
@@ -17,6 +19,10 @@ _KEYS: tuple[Callable[[Finding], tuple[str, ...]], ...] = (
     lambda finding: (finding.content, finding.context),
     lambda finding: (finding.content, finding.place.path),
     lambda finding: (finding.content,),
+)
+_GAP_KEYS: tuple[Callable[[NotChecked], tuple[str | None, ...]], ...] = (
+    lambda item: (item.key, item.reason, item.path, item.context),
+    lambda item: (item.key, item.cause or item.reason),
 )
 
 
@@ -47,6 +53,23 @@ class Comparison:
         _, fresh = _unmatched(before.notes, after.notes)
         for note in after.notes:
             note.state = NEW if note in fresh else PERSISTING
+
+
+def mark_old_gaps(before: Section, after: Section) -> None:
+    """Set the state of each item that could not be checked, wherever its line has moved."""
+    old, new = before.not_checked, after.not_checked
+    for key in _GAP_KEYS:
+        spare = Counter(map(key, old))
+        for item in new:
+            spare[key(item)] -= 1
+            item.state = PERSISTING if spare[key(item)] >= 0 else NEW
+        new = [item for item in new if item.state == NEW]
+        left = []
+        for item in old:
+            spare[key(item)] -= 1
+            if spare[key(item)] >= 0:
+                left.append(item)
+        old = left
 
 
 def _unmatched(old: list[Finding], new: list[Finding]) -> tuple[list[Finding], list[Finding]]:

@@ -42,9 +42,10 @@ def render(report: Report) -> str:
     shown = errors[: MOST_ANNOTATIONS - 1] + new[len(errors) :][:MOST_ANNOTATIONS]
     lines = [_annotation(finding) for finding in shown]
     notices = [visible(remark) for remark in report.remarks]
+    notices[:0] = [visible(f"Newly silenced: {item}") for item in report.newly_silenced[:5]]
     if len(new) > len(shown):
         notices.insert(0, f"{plural(len(new) - len(shown), 'more finding')} did not fit here.")
-    if gaps := sum(len(section.not_checked) for section in report.sections):
+    if gaps := sum(len(section.gap_items) for section in report.sections):
         notices.append(f"Could not check {plural(gaps, 'item')}; the full report says why.")
     lines += [command("notice", text, title="chitlint") for text in notices[:MOST_ANNOTATIONS]]
     lines += [defuse(visible(f"{s.name}: {s.headline()}")) for s in report.sections]
@@ -80,7 +81,7 @@ def summary(report: Report) -> str:
     }
     pieces = [markdown.head(report)]
     for title, group in groups.items():
-        pieces += [[f"## {title}", ""], *map(markdown.finding, group)] if group else []
+        pieces += [[f"## {title}", ""], *markdown.findings(group)] if group else []
     for section in report.sections:
         if lines := markdown.gone(section) + markdown.gaps(section):
             pieces += [[f"## {section.name}", ""], *([line] for line in lines)]

@@ -5,8 +5,8 @@ from __future__ import annotations
 import base64
 from itertools import groupby, pairwise
 
-from chitlint.base.findings import PERSISTING, Finding
-from chitlint.reports import agenda, grid
+from chitlint.base.findings import PERSISTING, Finding, listed
+from chitlint.reports import agenda, grid, grouping
 from chitlint.reports.model import Report, Section
 from chitlint.reports.page import page
 from chitlint.reports.page import text as _text
@@ -24,6 +24,7 @@ def render(report: Report) -> str:
     parts = [
         "<header>\n<h1>chitlint report</h1>",
         f'<p class="quiet">{report.notice}</p>',
+        _newly_silenced(report),
         _agenda(report, items),
         *(grid.draw(table) for section in report.sections for table in section.grids),
         f'<ul class="checks">{"".join(map(_headline, report.sections))}</ul>',
@@ -32,12 +33,17 @@ def render(report: Report) -> str:
         "</header>",
         _filters(report),
         "<main>",
-        *(_file(path, report, by_path.get(path, [])) for path in sorted({*report.texts, *by_path})),
+        *(_file(path, report, by_path.get(path, [])) for path in sorted({*report.files, *by_path})),
         *map(_appendix, report.sections),
         *map(_ratings, report.sections),
         "</main>",
     ]
     return page("chitlint report", parts, "page.js")
+
+
+def _newly_silenced(report: Report) -> str:
+    rows = "".join(f"<li>{_text(str(item))}</li>" for item in report.newly_silenced)
+    return f"<section><h2>Newly silenced</h2><ul>{rows}</ul></section>" if rows else ""
 
 
 def _agenda(report: Report, items: list[Item]) -> str:
@@ -101,7 +107,8 @@ def _filters(report: Report) -> str:
 
 def _file(path: str, report: Report, items: list[Item]) -> str:
     # Of a notebook, whose outputs can be megabytes, only the lines concerned are shown.
-    lines = dict(enumerate(report.texts.get(path, []) * (not path.endswith(".ipynb")), 1))
+    is_shown = path in report.files and not path.endswith(".ipynb")
+    lines = dict(enumerate(report.files[path].lines, 1)) if is_shown else {}
     for finding, _, _ in items:  # of a bibliography or a dossier, only the lines concerned
         place = finding.place
         lines |= dict(enumerate(place.lines or [""], place.line))
@@ -171,7 +178,10 @@ def _card(item: Item, report: Report) -> str:
 
 def _appendix(section: Section) -> str:
     lists = {
-        "could not check": [f"{n.where()}: {n.reason}" for n in section.not_checked],
+        "could not check": [
+            f"{listed([item.where() for item in group], 20)}: {grouping.reason(group)}"
+            for group in grouping.gaps(section.not_checked)
+        ],
         **{
             title: [f"{f.place.path}:{f.place.line}: {f.rule.id}: {f.message}" for f in findings]
             for title, findings in section.gone().items()

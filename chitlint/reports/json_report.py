@@ -10,9 +10,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from chitlint.base.findings import Evidence, Finding, Place, Rating
+    from chitlint.base.findings import Evidence, Finding, NotChecked, Place, Rating
     from chitlint.reports.agenda import Item
-    from chitlint.reports.model import Report, Section
+    from chitlint.reports.model import Report, Section, Silenced
 
 FORMAT_VERSION = 1
 
@@ -20,22 +20,12 @@ FORMAT_VERSION = 1
 def render(report: Report) -> str:
     sections = report.sections
     findings = [finding(section.name, f) for section in sections for f in section.findings]
-    not_checked = [
-        {
-            "check": s.name,
-            "path": n.path,
-            "line": n.line,
-            "key": n.key,
-            "reason": n.reason,
-            "extent": n.extent,
-        }
-        for s in sections
-        for n in s.not_checked
-    ]
+    not_checked = [_gap(s.name, group) for s in sections for group in s.gap_items]
     data = {
         "format_version": FORMAT_VERSION,
         "chitlint": __version__,
         **({"notice": report.notice} if report.notice else {}),
+        **({"newly_silenced": list(map(_silenced, report.newly_silenced))} if report.baseline else {}),
         "findings": findings,
         "not_checked": not_checked,
         **{
@@ -64,6 +54,25 @@ def render(report: Report) -> str:
         },
     }
     return dumps(data)
+
+
+def _gap(check: str, group: list[NotChecked]) -> dict[str, Any]:
+    first = group[0]
+    data: dict[str, Any] = {"check": check, "path": first.path, "line": first.line}
+    data |= {"key": first.key, "reason": first.reason, "extent": first.extent, "count": len(group)}
+    if len(group) > 1:
+        data["places"] = [
+            {"path": item.path, "line": item.line, "key": item.key}
+            | ({} if item.reason == first.reason else {"reason": item.reason})
+            for item in group
+        ]
+    return data
+
+
+def _silenced(item: Silenced) -> dict[str, Any]:
+    found = item.finding
+    about = {"rule": found.rule.id, "line": found.place.line, "message": found.message} if found else {}
+    return {"path": item.path, "by": item.means, **about}
 
 
 def _baseline(report: Report) -> dict[str, Any]:
@@ -156,7 +165,7 @@ def _summary(section: Section) -> dict[str, Any]:
         "status": section.status,
         "headline": section.headline(),
         "findings": len(section.findings),
-        "not_checked": len(section.not_checked),
+        "not_checked": len(section.gap_items),
         "silenced": section.silenced,
         "accepted": section.accepted,
         **({"baseline": section.change()[0]} if section.comparison else {}),

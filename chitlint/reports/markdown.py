@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from chitlint.base.findings import RESOLVED, UNVERIFIED
+from chitlint.reports import grouping
 from chitlint.reports.plain import defuse, shorten, similarity, visible
 
 TYPE_CHECKING = False
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from chitlint.base.findings import Finding, Place
     from chitlint.reports.model import Report, Section
 
+_MOST_PLACES, _MOST_SILENCED = 20, 200
 _ESCAPES = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;", **{char: "\\" + char for char in "\\`*_[]|~#$@^!"}}
 )
@@ -27,7 +29,7 @@ def render(report: Report) -> str:
         lines += _agenda(report)
     for section in report.sections:
         own = section.findings * (report.agenda is None) + section.notes
-        body = [line for item in own for line in finding(item)]
+        body = [line for piece in findings(own) for line in piece]
         if body := body + gone(section) + gaps(section) + _ratings(section):
             lines += [f"## {section.name}", "", *body]
     return defuse("\n".join(lines))
@@ -50,8 +52,19 @@ def head(report: Report) -> list[str]:
         lines += [f"*{report.notice}*", ""]
     if report.baseline:
         lines += [f"Compared with {escape(report.baseline)}.", ""]
+    if silenced := report.newly_silenced:
+        lines += ["## Newly silenced by this change", ""]
+        lines += [f"- {escape(str(item))}" for item in silenced[:_MOST_SILENCED]]
+        if len(silenced) > _MOST_SILENCED:
+            lines.append(f"- and {len(silenced) - _MOST_SILENCED:,} more, in the JSON report")
+        lines += ["", "## Summary", ""]
     lines += [f"- **{s.name}**: {escape(s.headline())}" for s in report.sections]
     return [*lines, *(f"- Note: {escape(note)}" for note in report.remarks), ""]
+
+
+def findings(items: list[Finding]) -> list[list[str]]:
+    """The lines of each finding. Of many with one cause the first is given, and where the rest are."""
+    return [finding(group[0], grouping.others(group)) for group in grouping.findings(items)]
 
 
 def finding(item: Finding, also: str = "") -> list[str]:
@@ -88,9 +101,11 @@ def gone(section: Section) -> list[str]:
 
 def gaps(section: Section) -> list[str]:
     lines = ["### Could not check", ""] if section.not_checked else []
-    for group in section.grouped_gaps():
-        lines.append(f"- Reason: {escape(group[0].reason)}")
-        lines += [f"  - At {escape(item.where())}" for item in group]
+    for group in grouping.gaps(section.not_checked):
+        lines.append(f"- Reason: {escape(grouping.reason(group))}")
+        lines += [f"  - At {escape(item.where())}" for item in group[:_MOST_PLACES]]
+        if len(group) > _MOST_PLACES:
+            lines.append(f"  - and {len(group) - _MOST_PLACES:,} more, in the JSON report")
     return [*lines, ""] if lines else []
 
 

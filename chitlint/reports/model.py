@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+from typing import NamedTuple
+
 from chitlint.base.findings import ERROR, LEVELS, NEW, PERSISTING, RESOLVED, UNVERIFIED, plural
+from chitlint.reports import grouping
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from chitlint.base.findings import Evidence, Finding, NotChecked, Progress, Result, Rule
+    from chitlint.manuscript.document import TextFile
     from chitlint.reports.agenda import Item
     from chitlint.reports.baseline import Comparison
 
@@ -17,6 +22,20 @@ if TYPE_CHECKING:
 
 NOTICE = "Apart from the citation gate, this report is an aid to judgement, not a verdict."
 ADVISORY_NOTICE = "This report is an aid to judgement, not a verdict."
+
+
+class Silenced(NamedTuple):
+    """A finding, or with none a whole draft, that a branch silences and its baseline did not."""
+
+    path: str
+    means: str
+    finding: Finding | None
+
+    def __str__(self) -> str:
+        if not self.finding:
+            return f"{self.path} is no longer checked, by {self.means}"
+        place = f"{self.path}:{self.finding.place.line}"
+        return f"{self.finding.rule.id} at {place}, by {self.means}: {self.finding.message}"
 
 
 class Section:
@@ -55,7 +74,8 @@ class Section:
         rated = {(r.heading(), r.text, str(r.details)): r for s in results for r in s.ratings}
         #: Worst first.
         self.ratings = sorted(rated.values(), key=lambda rating: rating.order)
-        self.silenced = len({finding.id for result in results for finding in result.silenced})
+        self.silenced_findings = list({f.id: f for r in results for f in r.silenced}.values())
+        self.silenced = len(self.silenced_findings)
         self.accepted = len({finding.id for result in results for finding in result.accepted})
         self.grids = [result.grid for result in results if result.grid]
         self.counts: dict[str, int] = {}
@@ -81,25 +101,28 @@ class Section:
     def exit_code(self) -> int:
         if self.advisory:
             return 0
-        if any(finding.level == ERROR for finding in self.findings):
+        if any(finding.level == ERROR and not finding.is_excused for finding in self.findings):
             return 1
-        return 2 if any(item.blocking for item in self.not_checked) else 0
+        return 2 if any(item.blocking and not item.is_excused for item in self.not_checked) else 0
 
-    def headline(self) -> str:
+    def headline(self, *, with_change: bool = True) -> str:
         """One line in which "found nothing", "could not check" and "does not apply" differ."""
         if self.status == "not-applicable":
             return f"does not apply: {self.otherwise}"
         levels = [finding.level for finding in self.findings]
         parts = [plural(levels.count(level), level) for level in LEVELS if level in levels]
         if self.not_checked:
-            parts.append(f"could not check {plural(len(self.not_checked), 'item')}")
+            items, places = len(self.gap_items), len(self.not_checked)
+            spread = f" at {places:,} places" if places > items else ""
+            parts.append(f"could not check {plural(items, 'item')}{spread}")
         parts = parts or ["nothing found"]
         if self.silenced:
             parts.append(f"{self.silenced} silenced by comments")
         if self.accepted:
             parts.append(f"{self.accepted} accepted")
         detail = self.summarise(self.counts)[1] if self.counts else ""
-        return ", ".join(parts) + (f" ({detail})" if detail else "") + self.change()[1]
+        change = self.change()[1] if with_change else ""
+        return ", ".join(parts) + (f" ({detail})" if detail else "") + change
 
     def gone(self) -> dict[str, list[Finding]]:
         """The baseline's findings that this run lacks, by state."""
@@ -123,15 +146,25 @@ class Section:
         return data, f"; {text}" if findings else ""
 
     def shown(self) -> list[Finding]:
-        """What a person is shown: all but the advice that the baseline had too."""
-        return [f for f in self.findings + self.notes if f.state != PERSISTING or f.level == ERROR]
+        """What a person is shown: what the baseline lacks, and any error that blocks."""
+        return [
+            finding
+            for finding in self.findings + self.notes
+            if finding.state != PERSISTING or (finding.level == ERROR and not finding.is_excused)
+        ]
 
-    def grouped_gaps(self) -> list[list[NotChecked]]:
-        """What could not be checked, one group for each reason."""
-        groups: dict[str, list[NotChecked]] = {}
-        for item in self.not_checked:
-            groups.setdefault(item.reason, []).append(item)
-        return list(groups.values())
+    def shown_gaps(self) -> list[NotChecked]:
+        """The same for what could not be checked. Only at a commit is any of it called old."""
+        return [
+            item
+            for item in self.not_checked
+            if item.state != PERSISTING or (item.blocking and not item.is_excused)
+        ]
+
+    @cached_property
+    def gap_items(self) -> list[list[NotChecked]]:
+        """What could not be checked, as it is counted: very many of one cause are one item."""
+        return grouping.gaps_for_programs(self.not_checked)
 
 
 def _order(finding: Finding) -> tuple[int, int, str, int, int, str]:
@@ -148,6 +181,9 @@ class Report:
         self.remarks = remarks
         #: What the findings were compared with, as the user named it.
         self.baseline = ""
+        #: Whether a hook made it for a commit, and so compared it with the last one.
+        self.at_commit = False
+        self.newly_silenced: list[Silenced] = []
         #: If the baseline is a commit, gives the lines of a file that were edited since.
         self.touched_lines: Callable[[str], set[int]] | None = None
         self.public_excerpts = True
@@ -157,8 +193,8 @@ class Report:
         self.can_fail = True
         #: The findings in the order of work, if that was asked for.
         self.agenda: list[Item] | None = None
-        #: For the HTML report: each draft file's lines, and a PNG for some findings' ids.
-        self.texts: dict[str, list[str]] = {}
+        #: For the HTML report: each draft file, and a PNG for some findings' ids.
+        self.files: dict[str, TextFile] = {}
         self.pictures: dict[str, bytes] = {}
 
     def evidenced(self) -> list[tuple[Finding, Evidence]]:

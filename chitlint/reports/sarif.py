@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from urllib.parse import quote
+
 from chitlint import __version__
 from chitlint.base.findings import NEW, PERSISTING, RESOLVED
+from chitlint.reports import grouping
 from chitlint.reports.json_report import dumps
 from chitlint.reports.plain import difference, shorten, similarity, visible
 
@@ -18,7 +21,6 @@ SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
 _STATES = {NEW: "new", PERSISTING: "unchanged", RESOLVED: "absent"}
-_UNRESERVED = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/"
 _ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
@@ -34,7 +36,7 @@ def log(report: Report) -> dict[str, Any]:
     index = {name: position for position, name in enumerate(rules)}
     invocation = {
         "executionSuccessful": not any(n.blocking for s in sections for n in s.not_checked),
-        "toolExecutionNotifications": [_gap(n, s.name) for s in sections for n in s.not_checked],
+        "toolExecutionNotifications": [_gap(g, s.name) for s in sections for g in s.gap_items],
     }
     run = {
         "tool": {
@@ -94,12 +96,15 @@ def _result(finding: Finding, index: int) -> dict[str, Any]:
     }
 
 
-def _gap(item: NotChecked, check: str) -> dict[str, Any]:
-    subject = f" {item.key}" if item.key else ""
+def _gap(group: list[NotChecked], check: str) -> dict[str, Any]:
+    first = group[0]
+    subject = f" {len(group):,} places" if len(group) > 1 else f" {first.key}" if first.key else ""
+    text = f"{check} could not check{subject}: {grouping.reason(group)}"
+    places = dict.fromkeys((item.path, item.line) for item in group)
     return {
-        "level": "error" if item.blocking else "warning",
-        "message": _message(visible(f"{check} could not check{subject}: {item.reason}")),
-        "locations": [_location(item.path, {"startLine": item.line} if item.line else None)],
+        "level": "error" if first.blocking else "warning",
+        "message": _message(visible(text)),
+        "locations": [_location(path, {"startLine": n} if n else None) for path, n in places],
     }
 
 
@@ -109,7 +114,6 @@ def _message(text: str) -> dict[str, str]:
 
 
 def _location(path: str, region: dict[str, int] | None) -> dict[str, Any]:
-    data = path.encode(errors="surrogateescape")
-    uri = "".join(chr(byte) if byte in _UNRESERVED else f"%{byte:02X}" for byte in data)
+    uri = quote(path, errors="surrogateescape")
     location = {"artifactLocation": {"uri": uri}, **({"region": region} if region else {})}
     return {"physicalLocation": location}

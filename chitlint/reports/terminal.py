@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 
 from chitlint.base.findings import NOTE, plural
+from chitlint.reports import commit, grouping
 from chitlint.reports.plain import defuse, difference, shorten, similarity, visible
 
 TYPE_CHECKING = False
@@ -22,33 +23,28 @@ def render(report: Report, colour: bool = False) -> str:
     writer = _Writer(colour)
     if report.notice and any(s.advisory and s.shown() for s in report.sections):
         writer.lines += [report.notice, ""]
+    writer.silenced(report)
     if report.agenda is not None:
         writer.agenda(report)
     for section in report.sections:
-        for finding in section.shown():
-            if report.agenda is None or finding.level == NOTE:
-                writer.finding(finding)
-        writer.gone(section)
+        own = [f for f in section.shown() if report.agenda is None or f.level == NOTE]
+        for group in grouping.findings(own):
+            writer.finding(group[0], also=grouping.others(group))
+        if not report.at_commit:
+            writer.gone(section)
         for rating in section.ratings if report.lists_all else ():
             writer.rating(rating)
     told: set[str] = set()
     for section in report.sections:
-        for group in section.grouped_gaps():
-            if not _is_total(section) and group[0].where() + group[0].reason not in told:
-                told.add(group[0].where() + group[0].reason)
-                writer.gap(section.name, group)
-    writer.lines += [f"note: {visible(note)}" for note in report.remarks]
-    for section in report.sections:
-        writer.summary(section)
-    if report.agenda is not None:
-        from chitlint.reports.agenda import headline
-
-        writer.lines.append(f"To do: {headline(report.agenda, report.sections)}.")
-    elif any(s.ratings for s in report.sections) and not report.lists_all:
-        writer.lines.append("`--all` lists every item, findings or not.")
-    if any(len(s.shown()) < len(s.findings) + len(s.notes) for s in report.sections):
-        hint = "a run with no baseline, or `pre-commit run --all-files`, lists them"
-        writer.lines.append(f"Persisting findings are not shown; {hint}.")
+        is_in_summary = _is_total(section) and not report.at_commit
+        for gaps in [] if is_in_summary else grouping.gaps(section.shown_gaps()):
+            if gaps[0].where() + gaps[0].reason not in told:
+                told.add(gaps[0].where() + gaps[0].reason)
+                writer.gap(section.name, gaps)
+    if report.at_commit:
+        writer.lines += map(visible, commit.closing_lines(report))
+    else:
+        writer.closing_lines(report)
     return defuse("\n".join(writer.lines)) + "\n"
 
 
@@ -57,7 +53,7 @@ def _is_total(section: Section) -> bool:
     looked = any(
         (section.findings, section.matches, section.ratings, section.counts.get("sources"))
     )
-    return bool(section.not_checked) and not looked and len(section.grouped_gaps()) == 1
+    return not looked and len({item.reason for item in section.not_checked}) == 1
 
 
 class _Writer:
@@ -68,6 +64,25 @@ class _Writer:
 
     def _paint(self, style: str, text: str) -> str:
         return f"\x1b[{_COLOURS[style]}m{text}\x1b[0m" if self._colour else text
+
+    def silenced(self, report: Report) -> None:
+        label = self._paint("warning", "newly silenced")
+        self.lines += [f"{label}: {visible(str(item))}" for item in report.newly_silenced]
+        if report.newly_silenced:
+            self.lines.append("")
+
+    def closing_lines(self, report: Report) -> None:
+        self.lines += [f"note: {visible(note)}" for note in report.remarks]
+        for section in report.sections:
+            self.summary(section)
+        if report.agenda is not None:
+            from chitlint.reports.agenda import headline
+
+            self.lines.append(f"To do: {headline(report.agenda, report.sections)}.")
+        elif any(s.ratings for s in report.sections) and not report.lists_all:
+            self.lines.append("`--all` lists every item, findings or not.")
+        if any(len(s.shown()) < len(s.findings) + len(s.notes) for s in report.sections):
+            self.lines.append("Persisting findings are not shown; a run with no baseline lists them.")
 
     def agenda(self, report: Report) -> None:
         from chitlint.reports.agenda import TITLES
@@ -138,7 +153,7 @@ class _Writer:
 
     def gap(self, check: str, group: list[NotChecked]) -> None:
         label = self._paint("note", f"could not check[{check}]")
-        self.lines.append(f"{label}: {visible(group[0].reason)}")
+        self.lines.append(f"{label}: {visible(grouping.reason(group))}")
         for item in group[:_MOST_NAMED]:
             self.lines.append(f" {self._paint('frame', '-->')} {visible(item.where())}")
         if len(group) > _MOST_NAMED:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import cache
 
-from chitlint.base.findings import Finding, Result
+from chitlint.base.findings import ERROR, PERSISTING, Finding, Result
 from chitlint.base.revision import Revision
+from chitlint.checks import Context
 from chitlint.library.entries import squash
-from chitlint.reports.baseline import Comparison
+from chitlint.project.project import Project
+from chitlint.reports.baseline import Comparison, mark_old_gaps
 from chitlint.reports.model import Report
-from chitlint.run import saved
+from chitlint.run import saved, silencing
 from chitlint.run.engine import Run, section
 
 
 def with_file(run: Run, report: Report, path: str) -> None:
     results = saved.load(path)
-    files, checked = run.project.files, set(report.texts)
+    files, checked = run.project.files, set(report.files)
     checked.update(b.path for context in run.contexts for b in context.library.bibliographies)
     for result in results.values() if run.options.paths else ():
         # What this run was not asked to look at is not resolved.
@@ -27,24 +30,79 @@ def with_file(run: Run, report: Report, path: str) -> None:
     if absent := [s.name for s in report.sections if s.name not in results]:
         report.remarks.append(f"the baseline has no results of {', '.join(absent)}, so all are new")
     _compare(run, report, {name: [result] for name, result in results.items()})
+    for after in report.sections:
+        # A saved report does not list what was silenced, but it lists what was not.
+        was_found = {f.content for f in results[after.name].findings} if after.name in results else ()
+        silenced = silencing.by_comments(after, section(after.name, []))
+        report.newly_silenced += (s for s in silenced if s.finding and s.finding.content in was_found)
+        silencing.unresolve(after, report.newly_silenced)
 
 
 def with_revision(run: Run, report: Report, names: list[str]) -> None:
     assert run.before
     revision = run.before.files
     assert isinstance(revision, Revision)
-    revision.forget([path for path in report.texts if not path.endswith((".cls", ".sty"))])
+    if not run.at_commit:  # a commit does not introduce what Git lacks
+        revision.forget([path for path in report.files if not path.endswith((".cls", ".sty"))])
     paths = run.paths
     if paths:
         earlier = revision.earlier_names() if any(map(revision.is_later, paths)) else {}
         paths = [earlier.get(path, path) for path in paths]
         paths = [path for path in paths if not revision.is_later(path)]
     results: dict[str, list[Result]] = {}
+    before: list[Context] = []
     if paths or not run.paths:
         again = Run(run.before, run.options, paths, names, beside=run)
-        results = {name: again.results(name) for name in names}
+        results, before = {name: again.results(name) for name in names}, again.contexts
     _compare(run, report, results, names)
     report.touched_lines = cache(revision.touched_lines)
+    if run.at_commit:
+        _excuse_old_errors(run, report, before)
+    else:
+        _note_what_is_silenced(run, run.before, report)
+
+
+def _excuse_old_errors(run: Run, report: Report, before: list[Context]) -> None:
+    """An old error blocks a commit only if the commit touches a document that has it."""
+    staged = run.project.staged.keys()
+    touched = {c.document.path for c in (*run.contexts, *before) if not staged.isdisjoint(c.inputs)}
+    documents = {context.document.path for context in run.contexts}
+    settings = {path for context in run.contexts for path in context.document.project_files}
+    for after in report.sections:
+        if not after.comparison:
+            continue
+        mark_old_gaps(after.comparison.before, after)
+        # What fails outside any document, such as the corpus, is never excused.
+        held = [r for r in after.results if r.draft in touched or r.draft not in documents]
+        errors = {f.id for result in held for f in result.findings if f.level == ERROR}
+        # An error that was only a warning before is one that this commit introduces.
+        warned = Counter(f.content for f in after.comparison.before.findings if f.level != ERROR)
+        warned -= Counter(f.content for f in after.findings if f.level != ERROR)
+        for finding in after.findings:
+            is_old = finding.state == PERSISTING and not warned[finding.content]
+            finding.is_excused = is_old and finding.id not in errors
+        failures = {(n.path, n.reason) for r in held for n in r.not_checked if n.blocking}
+        was_blocking = {n.reason for n in after.comparison.before.not_checked if n.blocking}
+        for gap in (gap for gap in after.not_checked if gap.blocking):
+            is_old = gap.state == PERSISTING and gap.reason in was_blocking
+            is_own = gap.path in report.files or gap.path in settings
+            gap.is_excused = is_old and is_own and (gap.path, gap.reason) not in failures
+
+
+def _note_what_is_silenced(run: Run, before: Project, report: Report) -> None:
+    silenced = report.newly_silenced
+    for after in report.sections:
+        if after.comparison:
+            silenced += silencing.by_comments(after, after.comparison.before)
+    if changed := run.project.config.differences(before.config):
+        given = run.project.given if run.options.bib else ()
+        project = Project(run.project.files, given, before.config)
+        names = [after.name for after in report.sections]
+        again = Run(project, run.options, run.paths, names, beside=run)
+        old = [section(name, again.results(name)) for name in names]
+        silenced += silencing.by_configuration(report.sections, old, changed)
+    for after in report.sections:
+        silencing.unresolve(after, silenced)
 
 
 def _compare(
@@ -57,7 +115,7 @@ def _compare(
 
     def is_gone(finding: Finding) -> bool:
         path = finding.place.path
-        is_in_draft = path in report.texts or not run.project.files.is_file(path)
+        is_in_draft = path in report.files or not run.project.files.is_file(path)
         return is_in_draft and bool(prose()) and squash(finding.text) not in prose()
 
     for after in report.sections:

@@ -8,7 +8,7 @@ from chitlint import checks
 from chitlint.base import git
 from chitlint.base.errors import Problem
 from chitlint.base.files import Files
-from chitlint.base.findings import ERROR, NotChecked, Result
+from chitlint.base.findings import NotChecked, Result
 from chitlint.project import drafts
 from chitlint.project.project import Project
 from chitlint.reports.model import Report, Section
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from chitlint.corpus.shelf import Shelf
     from chitlint.run.options import Options
 
-_FEW = 5
 #: For how many drafts a check's program is started early.
 _EARLY = 4
 _NO_DRAFT = (
@@ -91,6 +90,10 @@ class Run:
         #: The project at the baseline, where that is a commit.
         self.before: Project | None = None
         self._beside = beside
+        #: Whether Git runs this hook for a commit, which is then compared with the last one.
+        self.at_commit = (
+            options.hook and not options.baseline and git.committing() and project.files.in_git
+        )
         self._checks = {name: checks.load(name) for name in names}
         prose = any(check.advisory for check in self._checks.values())
         self.selection = drafts.select(project, paths, prose=prose)
@@ -117,7 +120,8 @@ class Run:
         self._start_programs()
         sections = [section(name, self.results(name)) for name in self._checks]
         report = Report(sections, [document.path for document in documents], self.remarks)
-        report.texts = {path: file.lines for d in documents for path, file in d.files.items()}
+        report.at_commit = self.at_commit
+        report.files = {path: file for d in documents for path, file in d.files.items()}
         report.lists_all = self.options.all
         report.public_excerpts = self.project.config.public_excerpts
         try:
@@ -147,10 +151,8 @@ class Run:
                     pass  # the check meets it again in its turn, and reports it
 
     def _open_baseline(self) -> None:
-        """A hook that Git runs for a commit compares with the last commit."""
         files, ref = self.project.files, self.options.baseline
-        at_commit = not ref and self.options.hook and git.committing() and files.in_git
-        if not at_commit and (not ref or _is_saved_report(ref)):
+        if not self.at_commit and (not ref or _is_saved_report(ref)):
             return
         from chitlint.base.revision import Revision, merge_base
 
@@ -175,8 +177,8 @@ class Run:
 
     def _compare(self, report: Report) -> None:
         ref = self.options.baseline
-        # At commit time the baseline serves only to keep old advice out of sight.
-        names = [s.name for s in report.sections if ref or _has_advice(s)]
+        # At a commit, a check that has nothing to say needs no baseline.
+        names = [s.name for s in report.sections if ref or s.findings or s.notes or s.not_checked]
         if not names or not (self.before or (ref and _is_saved_report(ref))):
             return
         from chitlint.run import comparing
@@ -203,7 +205,13 @@ class Run:
                     result.not_checked += [
                         NotChecked.of(gap, extent="place") for gap in document.gaps
                     ]
-                    result.readable |= context.readable() if check.reads_sources else set()
+                if result.applies and check.reads_sources:
+                    result.readable |= context.readable()
+                    for gap in (gap for gap in result.not_checked if gap.key):
+                        entry = context.library.entry(gap.key or "")
+                        gap.cause = context.shelf.cause_of(entry, gap.reason)
+            if self.at_commit:
+                identity.place_gaps(result.not_checked, document)
             identity.assign(result.findings + result.notes, document)
             identity.silence(result, document)
             if any(rule.is_judgement for rule in check.rules):
@@ -232,13 +240,6 @@ class Run:
         if isinstance(self._shelf, Problem):
             raise self._shelf
         return self._shelf
-
-
-def _has_advice(section: Section) -> bool:
-    """The gate's few doubts are worth seeing again; a Manubot paper's hundreds are not."""
-    if section.advisory:
-        return bool(section.findings or section.notes)
-    return sum(finding.level != ERROR for finding in section.findings) > _FEW
 
 
 def _is_saved_report(baseline: str) -> bool:

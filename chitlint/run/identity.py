@@ -32,6 +32,13 @@ def assign(findings: list[Finding], document: Document) -> None:
             finding.context = paragraphs[where]
 
 
+def place_gaps(gaps: list[NotChecked], document: Document) -> None:
+    """Note the text of each item's line, which tells an old item from a new one just like it."""
+    for gap in gaps:
+        if gap.line and (file := document.files.get(gap.path)):
+            gap.context = "".join(file.lines[gap.line - 1 : gap.line])
+
+
 def _hash(*parts: str) -> str:
     return fingerprint("\0".join(parts).encode(errors="replace"))[:16]
 

@@ -41,8 +41,8 @@ def _result(name: str, summary: dict[str, Any], data: dict[str, Any]) -> Result:
     rules = {rule.id: rule for rule in check.rules}
     result.findings = [_finding(f, rules) for f in data["findings"] if f["check"] == name]
     result.notes = [_finding(note, rules) for note in data["notes"] if note["check"] == name]
-    for item in data["not_checked"]:
-        if item["check"] == name:
+    for group in (group for group in data["not_checked"] if group["check"] == name):
+        for item in (group | place for place in group.get("places", [{}])):
             line, key = item["line"] and int(item["line"]), item["key"] and str(item["key"])
             gap = NotChecked(
                 str(item["path"]), line, key, str(item["reason"]), extent=str(item["extent"])

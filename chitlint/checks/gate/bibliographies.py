@@ -18,10 +18,10 @@ def check(context: Context, unknown: list[Citation], result: Result) -> list[Cit
     library = context.library
     cited = {library.resolve(citation.key) for citation in context.document.citations}
     explained: set[str] = set()
+    if unreadable := [b for b in library.bibliographies if _is_unreadable(context, b)]:
+        _unreadable(context, unreadable, unknown, result)
+        explained.update(citation.key for citation in unknown)
     for bibliography in library.bibliographies:
-        if bibliography.problem:
-            explained.update(_unreadable(context, bibliography, unknown, result))
-            continue
         explained.update(_broken_entries(context, bibliography, unknown, result))
         for key, line, first, same in bibliography.repeated:
             place = line_of(bibliography, line, key)
@@ -39,36 +39,42 @@ def line_of(bibliography: Bibliography, number: int, word: str = "") -> Place:
 
 
 def _level(context: Context, lost: list[Citation]) -> str:
-    return ERROR if any(not keys.doubt(context, citation) for citation in lost) else WARNING
+    is_sure = any(not citation.doubt for citation in lost) and not keys.doubt(context)
+    return ERROR if is_sure else WARNING
+
+
+def _is_unreadable(context: Context, bibliography: Bibliography) -> bool:
+    """One that is expected to be absent does not count: ``keys.doubt`` explains its keys."""
+    declared = context.library.declarations.get(bibliography.path)
+    is_expected = declared and declared.doubt and not bibliography.exists
+    return bool(bibliography.problem and not is_expected)
 
 
 def _unreadable(
-    context: Context, bibliography: Bibliography, unknown: list[Citation], result: Result
-) -> list[str]:
-    assert bibliography.problem
-    problem, declared = bibliography.problem, context.library.declarations.get(bibliography.path)
-    if declared and declared.doubt and not bibliography.exists:
-        return []  # expected to be absent; keys.doubt explains any key that needs it
-    place = line_of(bibliography, problem.line or 1)
-    if declared and not bibliography.exists:
-        place = declared.span.place
-    names = list(dict.fromkeys(citation.key for citation in unknown))
-    message = f"{bibliography.path} cannot be read: {problem.cause}"
-    if names:
-        message += f", so {plural(len(names), 'cited key')} cannot be found"
-    result.findings.append(
-        Finding(
-            UNREADABLE,
-            place,
-            message,
-            text=bibliography.path,
-            level=_level(context, unknown),
-            advice=problem.fix,
+    context: Context, bibliographies: list[Bibliography], unknown: list[Citation], result: Result
+) -> None:
+    first = {citation.key: citation for citation in reversed(unknown)}
+    problems = [(b, b.problem) for b in bibliographies if b.problem]
+    level = _level(context, unknown)
+    for bibliography, problem in problems:
+        place = line_of(bibliography, problem.line or 1)
+        declared = context.library.declarations.get(bibliography.path)
+        if declared and not bibliography.exists:
+            place = declared.span.place
+        path = bibliography.path
+        message = f"{path} cannot be read: {problem.cause}"
+        if first:
+            message += f", so {plural(len(first), 'cited key')} cannot be found"
+        result.findings.append(
+            Finding(
+                UNREADABLE, place, message, text=path, level=level, advice=problem.fix, cause=path
+            )
         )
-    )
-    reason = f"the key may be in {bibliography.path}, which cannot be read. {problem.fix}"
-    result.not_checked += [NotChecked(c.file.path, c.place.line, c.key, reason) for c in unknown]
-    return names
+    names = " or ".join(bibliography.path for bibliography in bibliographies)
+    reason = f"the key may be in {names}, which cannot be read. {problems[0][1].fix}"
+    for key, citation in reversed(first.items()):
+        line = citation.file.position(citation.start)[0]
+        result.not_checked.append(NotChecked(citation.file.path, line, key, reason))
 
 
 def _broken_entries(
@@ -99,7 +105,8 @@ def _duplicate(key: str, place: Place, first: str, same: bool, is_cited: bool) -
     what = "repeats the entry" if same else "is also the key of a different work"
     level = ERROR if is_cited and not same else WARNING
     message = f"`{key}` {what} at {first}"
-    return Finding(DUPLICATE_KEY, place, message, text=key, keys=[key], level=level)
+    cause = f"{place.path} {what}" if level == WARNING else ""
+    return Finding(DUPLICATE_KEY, place, message, text=key, keys=[key], level=level, cause=cause)
 
 
 def _across_files(

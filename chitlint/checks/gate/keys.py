@@ -35,11 +35,9 @@ def unknown(context: Context) -> list[Citation]:
     return [item for item in citations if item.key in missing and item.needs_entry]
 
 
-def doubt(context: Context, citation: Citation) -> str:
-    """Why an unknown key may be no fault, or ""."""
+def doubt(context: Context) -> str:
+    """Why none of the document's unknown keys may be a fault, or ""."""
     document, library = context.document, context.library
-    if citation.doubt:
-        return citation.doubt
     if not is_built(context):
         return "no root document includes this file"
     for bibliography in library.bibliographies:
@@ -50,12 +48,12 @@ def doubt(context: Context, citation: Citation) -> str:
                 return f"it may be in {bibliography.path}, which is absent: {declared.doubt}"
     if not library.declarations and any("bib" in gap.cause for gap in document.gaps):
         return "it may be in an included file that is not there"
-    if document.processor == CITEPROC and _is_mention(context, citation):
+    if document.processor == CITEPROC and _has_only_mentions(context):
         return "this file shows no sign of using citations, so it may be a user name"
     return ""
 
 
-def _is_mention(context: Context, citation: Citation) -> bool:
+def _has_only_mentions(context: Context) -> bool:
     """``@name`` in a Markdown file with no bibliography and nothing else that cites."""
     document = context.document
     if document.declarations or context.project.given or document.named:
@@ -77,10 +75,11 @@ def findings(context: Context, citations: list[Citation]) -> list[Finding]:
         where = "is not in the draft's reference list"
     else:
         where = "is cited, but no bibliography was found"
-    found = []
-    nearest = {key: _nearest(key, library.keys) for key in {item.key for item in citations}}
+    found, general = [], doubt(context) if citations else ""
+    known = sorted(library.keys) if citations else []
+    nearest = {key: _nearest(key, known) for key in {item.key for item in citations}}
     for citation in citations:
-        key, reason = citation.key, doubt(context, citation)
+        key, reason = citation.key, citation.doubt or general
         message, advice = f"`{key}` {where}", _advice(context, key, nearest[key])
         if library.resolve(key):
             message = f"`{key}` is cited earlier in other letter case, which BibTeX refuses"
@@ -94,6 +93,7 @@ def findings(context: Context, citations: list[Citation]) -> list[Finding]:
                 keys=[key],
                 level=WARNING if reason else ERROR,
                 advice=advice if reason else f"{advice}\n{WAYS_OUT}",
+                cause=reason or key,
                 details={"suggestions": nearest[key]},
             )
         )
@@ -111,10 +111,9 @@ def _advice(context: Context, key: str, nearest: list[str]) -> str:
     return UNKNOWN_KEY.advice
 
 
-def _nearest(key: str, keys: set[str]) -> list[str]:
+def _nearest(key: str, keys: list[str]) -> list[str]:
     from rapidfuzz import fuzz, process
 
-    near = process.extract(
-        key, sorted(keys - {key}), scorer=fuzz.ratio, processor=str.lower, score_cutoff=70, limit=3
-    )
+    near = process.extract(key, keys, scorer=fuzz.ratio, processor=str.lower, score_cutoff=70)
+    near = [match for match in near if match[0] != key][:3]
     return [name for name, score, _ in near if score >= near[0][1] - 8]

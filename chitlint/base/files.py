@@ -177,6 +177,13 @@ class Files:
     def is_in_clone(self, path: str) -> bool:
         return (not self.in_git or path in self.in_clone) and self.is_file(path)
 
+    def uncommitted(self) -> set[str]:
+        """The files that are new or edited since the last commit; outside Git, all."""
+        if not self.in_git:
+            return set(self.walk())
+        rows = git.names(self.root, "status", "--porcelain", "-z", "--no-renames", "-uall")
+        return {row[3:] for row in rows}
+
     def unignored(self, folder: str) -> list[str]:
         """What Git does not ignore below *folder*; if it ignores the folder itself, everything."""
         arguments = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", folder)

@@ -283,6 +283,8 @@ class Result:
         self.silenced: list[Finding] = []
         self.accepted: list[Finding] = []
         self.grid: Grid | None = None
+        #: A hash of all that it follows from, where that is known.
+        self.fingerprint = ""
 
     def count(self, name: str, amount: int = 1) -> None:
         self.counts[name] = self.counts.get(name, 0) + amount

@@ -47,6 +47,7 @@ class Revision(Files):
         self._now = files
         self._scratch = ""
         self._copies: dict[str, str] = {}
+        self._blobs: dict[str, bytes | None] = {}
         self.index = files.index
         arguments = ("diff-index", "-z", "--name-status", "--ignore-submodules", commit, "--")
         try:
@@ -58,6 +59,11 @@ class Revision(Files):
 
     def differs(self, path: str) -> bool:
         return path in self._changes
+
+    @property
+    def edited(self) -> list[str] | None:
+        """The files that differ, or None if any was also added or deleted."""
+        return list(self._changes) if set(self._changes.values()) <= {"M"} else None
 
     def is_later(self, path: str) -> bool:
         return self._changes.get(path) == "A"
@@ -97,8 +103,9 @@ class Revision(Files):
             or os.path.islink(self.absolute(path))
         ):
             return super().read(path)
-        data = git.run(self.root, "cat-file", "blob", f"{self.commit}:{path}")
-        if data is None:
+        if path not in self._blobs:
+            self._blobs[path] = git.run(self.root, "cat-file", "blob", f"{self.commit}:{path}")
+        if (data := self._blobs[path]) is None:
             raise Problem(path, "Git cannot read it at the baseline", "Fetch the baseline in full.")
         return data
 

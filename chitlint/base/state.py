@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import zlib
 from _blake2 import blake2b  # hashlib.blake2b itself; hashlib would load OpenSSL too
 
 from chitlint import __version__
@@ -53,6 +54,11 @@ def replace(path: str, data: bytes) -> None:
 
 def fingerprint(data: bytes) -> str:
     return blake2b(data, digest_size=32).hexdigest()
+
+
+def checksum(data: bytes) -> bytes:
+    """Marks cached *data* as whole, and as written by this release."""
+    return f"{__version__} {_CACHE_FORMAT} {zlib.crc32(data)}".encode()
 
 
 def digest(files: Files, path: str, read: Callable[[], bytes]) -> str:

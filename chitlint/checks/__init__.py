@@ -71,6 +71,11 @@ class Context:
         document, bibliographies = self.document, self.library.bibliographies
         return [*document.files, *document.project_files, *(b.path for b in bibliographies)]
 
+    def library_state(self) -> object:
+        """All that a check can learn from the entries and their sources. See ``depends_on``."""
+        digests = [bibliography.digest for bibliography in self.library.bibliographies]
+        return digests, self.document.references, self.options, self.shelf.fingerprint
+
     def readable(self) -> set[str]:
         """The keys in whose sources a miss means something."""
         names = {source.name for source in self.shelf.sources(self.library) if not source.flaw}
@@ -94,6 +99,7 @@ class Check:
         progress: Progress | None = None,
         stage: str = "",
         start: Callable[[Context], Callable[[], Result]] | None = None,
+        depends_on: Callable[[Context], object] | None = None,
     ) -> None:
         self.rules = rules
         self.run = run
@@ -112,6 +118,10 @@ class Check:
         self.stage = stage
         #: *run* in two halves, for a program that can work while the other checks run.
         self.start = start
+        #: Gives all that its result depends on beside the draft and the configuration, or None
+        #: if that is not known. A hook then keeps the result for the next commit. An advisory
+        #: check that has this must judge each section of a draft by itself.
+        self.depends_on = depends_on
 
 
 def load(name: str) -> Check:

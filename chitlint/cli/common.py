@@ -79,7 +79,7 @@ def _remark(remarks: list[str]) -> None:
 
 @contextmanager
 def _progress(total: int) -> Iterator[Callable[[], None]]:
-    hidden = total < 2 or not sys.stderr.isatty()
+    hidden = total < 2
     bar: Any
     with click.progressbar(
         length=total, label="Reading sources", file=sys.stderr, hidden=hidden, show_pos=True

@@ -5,22 +5,19 @@ from __future__ import annotations
 import json
 import os
 import re
-import sys
 from urllib.parse import unquote
 
 import click
 
 from chitlint.base import config, git
-from chitlint.base.decoding import decode
 from chitlint.base.files import Files
-from chitlint.base.findings import ERROR, plural
-from chitlint.checks import CORE
+from chitlint.cli import first_run, settings_files
 from chitlint.cli.common import say
 from chitlint.project.project import find_root
-from chitlint.run import delivery, engine, writing
-from chitlint.run.options import Options
+from chitlint.run import writing
 
 PRE_COMMIT = ".pre-commit-config.yaml"
+_HOOKS = ("gate", "advice")
 _WORKFLOWS = {"chitlint.yml": "pull-request.yml", "chitlint-push.yml": "push.yml"}
 _NIGHTLY = {"chitlint-nightly.yml": "nightly.yml"}
 
@@ -28,33 +25,34 @@ _NIGHTLY = {"chitlint-nightly.yml": "nightly.yml"}
 @click.command()
 @click.option("--repo", metavar="URL", help="chitlint's Git repository. [default: as installed]")
 @click.option("--rev", metavar="REV", help="The tag or commit to pin. [default: as installed]")
-@click.option("--yes", is_flag=True, help="Allow the keys that the gate stops at today, unasked.")
+@click.option("--yes", is_flag=True, help="Exclude leftovers and allow unknown keys, unasked.")
 @click.option("--github", is_flag=True, help="Also write the GitHub workflows.")
 @click.option("--nightly", is_flag=True, help="Also write the workflow that enriches the corpus.")
 def init(repo: str | None, rev: str | None, yes: bool, github: bool, nightly: bool) -> int:
-    """Add the hooks to .pre-commit-config.yaml, and try the gate."""
+    """Add the hooks to .pre-commit-config.yaml, try the gate, and read the sources."""
     files = Files(find_root())
     installed_repo, installed_rev = origin()
     rev = rev or (installed_rev if repo in (None, installed_repo) else _head(repo))
     repo = repo or installed_repo
     if repo and not rev:
         raise click.UsageError("--repo needs --rev, the tag or commit to pin.")
-    if re.search(r"(?m)^[^#\n]*\bid:\s*['\"]?chitlint-", _text(files, PRE_COMMIT)):
+    if re.search(r"(?m)^[^#\n]*\bid:\s*['\"]?chitlint-", settings_files.text_of(files, PRE_COMMIT)):
         say(f"{PRE_COMMIT} already has chitlint's hooks.")
     else:
-        _append(files, PRE_COMMIT, "repos", _entry(repo, rev) if repo and rev else _local_entry())
-        say(f"Added the four hooks to {PRE_COMMIT}.")
+        entry = _entry(repo, rev) if repo and rev else _local_entry()
+        settings_files.append(files, PRE_COMMIT, "repos", entry)
+        say(f"Added the hooks chitlint-gate and chitlint-advice to {PRE_COMMIT}.")
         if not repo:
             say("They call the chitlint on your PATH. To let pre-commit install it, give --repo.")
     _write_workflows(
         files, (_WORKFLOWS if github else {}) | (_NIGHTLY if nightly else {}), repo, rev
     )
-    _try_gate(files, yes)
-    say(
-        "Next: run `pre-commit install`."
-        if files.in_git
-        else "Next: `git init`, `pre-commit install`."
-    )
+    passes = first_run.settle_gate(files.root, yes)
+    first_run.read_sources(files.root)
+    written = " ".join(filter(files.is_file, (PRE_COMMIT, config.NAME)))
+    steps = ["`pre-commit install`", f"`git add {written}`"]
+    steps = steps if files.in_git else ["`git init`", *steps]
+    say(f"Next: {'' if passes else 'mend the errors, '}run {', '.join(steps)}, and commit.")
     return 0
 
 
@@ -80,23 +78,19 @@ def _head(folder: str | None) -> str | None:
     return (git.run(folder, "rev-parse", "HEAD") or b"").decode().strip() or None
 
 
-def _scalar(text: str) -> str:
-    is_plain = re.fullmatch(r"[\w/][\w./:@+-]*[\w/]", text) and re.search(r"[a-df-z/]", text)
-    return (
-        text
-        if is_plain and text not in ("true", "false", "null")
-        else json.dumps(text, ensure_ascii=False)
-    )
-
-
 def _entry(repo: str, rev: str) -> list[str]:
-    hooks = [f"    - id: chitlint-{name}" for name in CORE]
-    return [f"- repo: {_scalar(repo)}", f"  rev: {_scalar(rev)}", "  hooks:", *hooks]
+    hooks = [f"    - id: chitlint-{name}" for name in _HOOKS]
+    return [
+        f"- repo: {settings_files.scalar(repo)}",
+        f"  rev: {settings_files.scalar(rev)}",
+        "  hooks:",
+        *hooks,
+    ]
 
 
 def _local_entry() -> list[str]:
     lines = ["- repo: local", "  hooks:"]
-    for name in CORE:
+    for name in _HOOKS:
         settings = [f"name: chitlint {name}", f"entry: chitlint-{name}", "language: system"]
         settings += [
             "always_run: true",
@@ -106,19 +100,6 @@ def _local_entry() -> list[str]:
         ]
         lines += [f"    - id: chitlint-{name}", *(f"      {setting}" for setting in settings)]
     return lines
-
-
-def _text(files: Files, path: str) -> str:
-    return decode(files.read(path), path) if files.is_file(path) else ""
-
-
-def _append(files: Files, path: str, key: str, lines: list[str]) -> None:
-    from chitlint.base import yaml_edit
-
-    text = yaml_edit.append(_text(files, path), path, key, lines)
-    if files.is_file(path) and b"\r\n" in files.read(path):
-        text = text.replace("\n", "\r\n")
-    writing.save(files.absolute(path), text.encode())
 
 
 def _write_workflows(
@@ -140,29 +121,3 @@ def _write_workflows(
             f"Wrote {path}."
             + ("" if on_github else " Fill in its `uses: OWNER/chitlint@...` line.")
         )
-
-
-def _try_gate(files: Files, yes: bool) -> None:
-    """Show what would stop the next commit, and offer the ways out."""
-    report = engine.run(files, Options(("gate",)))
-    if not report.drafts:  # a new repository, with nothing added yet
-        report = engine.run(files, Options(("gate",), (files.root,)))
-    say("")
-    delivery.show(report, "text")
-    gate = report.sections[0]
-    errors = [finding for finding in gate.findings if finding.level == ERROR]
-    keys = sorted({finding.text for finding in errors if finding.rule.id == "unknown-key"})
-    unread = sorted({item.path for item in gate.not_checked if item.blocking} & set(report.drafts))
-    offers = (
-        ("allow-keys", keys, f"Allow {plural(len(keys), 'unknown key')}"),
-        ("exclude", unread, f"Exclude {plural(len(unread), 'unreadable file')}"),
-    )
-    for setting, names, question in offers:
-        if not names:
-            continue
-        if yes or (sys.stdin.isatty() and click.confirm(f"{question} in {config.NAME}?")):
-            literal = (re.sub(r"[*?\[]", r"[\g<0>]", name) for name in names)
-            _append(files, config.NAME, setting, [f"- {_scalar(name)}" for name in literal])
-            say(f"Listed {', '.join(names)} under `{setting}` in {config.NAME}.")
-        else:
-            say(f"Mend the above, or run `chitlint init --yes` to list it under `{setting}`.")

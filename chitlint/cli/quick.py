@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from chitlint.checks import ADVICE, CORE, REGISTRY
 from chitlint.reports import FORMATS
 from chitlint.run.options import Options
+
+_FLAGS = ("--format", "--baseline", "--stdin-filename", "--output")
 
 
 def parse(arguments: list[str], *, hook: bool) -> Options | None:
@@ -13,26 +17,21 @@ def parse(arguments: list[str], *, hook: bool) -> Options | None:
     checks = {**commands, "check": CORE, "advice": ADVICE}.get(arguments[0] if arguments else "")
     if not checks:
         return None
-    options = Options(checks, hook=hook)
+    paths: list[str] = []
+    values: dict[str, Any] = {"bib": ()}
     rest = iter(arguments[1:])
     for argument in rest:
         if not argument.startswith("-"):
-            options.paths += (argument,)
+            paths.append(argument)
             continue
         flag, equals, value = argument.partition("=")
         value = value if equals else next(rest, "")
         if not value:
             return None
         if flag == "--bib":
-            options.bib += (value,)
-        elif flag == "--format" and value in FORMATS:
-            options.format = value
-        elif flag == "--baseline":
-            options.baseline = value
-        elif flag == "--stdin-filename":
-            options.stdin_filename = value
-        elif flag == "--output":
-            options.output = value
+            values["bib"] += (value,)
+        elif flag in _FLAGS and (flag != "--format" or value in FORMATS):
+            values[flag[2:].replace("-", "_")] = value
         else:
             return None
-    return options
+    return Options(checks, tuple(paths), hook=hook, **values)

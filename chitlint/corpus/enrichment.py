@@ -121,6 +121,11 @@ class Enrichment:
         value = self.get(kind, source, key)
         return None if value is None else json.loads(value)
 
+    def stamp(self) -> tuple[int, int]:
+        """Changes whenever a record is added or dropped."""
+        count, last = self._db.execute("SELECT count(*), max(rowid) FROM enrichment").fetchone()
+        return count, last
+
     def holds(self, kind: str) -> bool:
         query = "SELECT 1 FROM enrichment WHERE kind = ? LIMIT 1"
         return bool(self._db.execute(query, (kind,)).fetchone())

@@ -91,12 +91,11 @@ class Index:
         self.flush()
 
     def load(self) -> bool:
-        """Read the segments. Return False if any is damaged, or if they are all gone."""
+        """Read the segments. Return False if any is damaged."""
         if self._segments is None:
             rows = self._db.execute("SELECT data FROM grams ORDER BY id")
             segments = [_verified(data) for (data,) in rows]
-            has_words = self._db.execute("SELECT 1 FROM texts WHERE length > 100").fetchone()
-            if any(segment is None for segment in segments) or (has_words and not segments):
+            if any(segment is None for segment in segments):
                 return False
             self._segments = [segment.cast("q") for segment in segments if segment]
         return True

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from chitlint.base import state
 from chitlint.base.files import suffix
+from chitlint.base.revision import Revision
 from chitlint.corpus import causes, identifying
 from chitlint.corpus.ingest import Ingest, Progress, no_progress
 from chitlint.corpus.locating import Leads, Locator
@@ -71,13 +73,23 @@ def open_shelf(
 
     A baseline's shelf stands *beside* the current one, and shares its corpus and its time.
     """
+    cited = [library.entry(c.key) for document, library in reading for c in document.citations]
+    others = [entry for _, library in reading for entry in library.entries.values()]
+    if beside and _has_same_sources(project, beside) and beside.has_looked_for(others):
+        return beside
     store = beside.store if beside else Store(project.files.root)
     budget = beside.ingest.time_left if beside else budget
     shelf = Shelf(project, store, budget, is_current=not beside)
-    cited = [library.entry(c.key) for document, library in reading for c in document.citations]
-    others = [entry for _, library in reading for entry in library.entries.values()]
     shelf.stock([*filter(None, cited), *others], [document for document, _ in reading])
     return shelf
+
+
+def _has_same_sources(baseline: Project, shelf: Shelf) -> bool:
+    """Whether only files that can be no source and no setting were edited since the baseline."""
+    edited = baseline.files.edited if isinstance(baseline.files, Revision) else None
+    if edited is None or baseline.config.values != shelf.project.config.values:
+        return False
+    return all(suffix(path) not in SUFFIXES or path in shelf.manuscripts for path in edited)
 
 
 class Shelf:
@@ -98,18 +110,35 @@ class Shelf:
         self.ingest = Ingest(project.files, store, budget, progress)
         #: PDFs in the project that belong to no entry.
         self.unclaimed: list[str] = []
+        #: The drafts' own files, which are never sources.
+        self.manuscripts: set[str] = set()
         self._locator: Locator | None = None
         self._holdings: dict[Entry, Holding] = {}
+        self._stocked: set[Entry] = set()
         self._terms: dict[Text, Terms] = {}
         self._second_texts = store.second_texts()
 
     def holding(self, entry: Entry | None) -> Holding:
         return self._holdings.get(entry, _NOTHING) if entry else Holding([], causes.NO_ENTRY)
 
+    def has_looked_for(self, entries: Iterable[Entry]) -> bool:
+        return self._stocked.issuperset(entries)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever any entry's source does, or what enrichment has found."""
+        held = [
+            (entry.path, entry.key, h.cause, h.path, [source.edition for source in h.sources])
+            for entry, h in self._holdings.items()
+        ]
+        return state.fingerprint(repr((sorted(held), self.store.enrichment.stamp())).encode())
+
     def cause_of(self, entry: Entry | None, reason: str) -> str:
         """If *reason* says why the entry has no source, return it without the file's name."""
         holding = self.holding(entry)
-        return causes.explain(holding.cause, "") if holding.cause and holding.reason == reason else ""
+        return (
+            causes.explain(holding.cause, "") if holding.cause and holding.reason == reason else ""
+        )
 
     def sources(self, library: Library) -> list[Source]:
         """All but the second readings that the index leaves out."""
@@ -157,9 +186,9 @@ class Shelf:
     def stock(self, entries: list[Entry], documents: list[Document]) -> None:
         """Find and read the sources of *entries*, in their order."""
         entries = list(dict.fromkeys(entries))
-        locator = self._locator = Locator(
-            self.project, entries, {p for d in documents for p in d.whole.files}
-        )
+        self._stocked.update(entries)
+        self.manuscripts = {path for document in documents for path in document.whole.files}
+        locator = self._locator = Locator(self.project, entries, self.manuscripts)
         leads = {entry: locator.leads(entry) for entry in entries}
         claimed = [path for lead in leads.values() for path in lead.certain]
         open_entries = [entry for entry, lead in leads.items() if not lead.certain]

@@ -173,7 +173,10 @@ class Store:
 
     def check_index(self) -> None:
         """Rebuild the index if it is damaged."""
-        if self._index.load():
+        is_lost = self._db.execute(
+            "SELECT 1 FROM texts WHERE length > 100 AND NOT EXISTS (SELECT 1 FROM grams)"
+        ).fetchone()
+        if self._index.load() and not is_lost:
             return
         for text in self.readings():
             self.words(text)  # which fails if the damage reaches further

@@ -124,7 +124,9 @@ class Draft:
             # pandoc lets a later file win, and reads only UTF-8.
             for number, bibliography in enumerate(self._library.bibliographies[::-1]):
                 if bibliography.exists:
-                    copy = Path(scratch, f"{number}-{stem(bibliography.path)}{suffix(bibliography.path)}")
+                    copy = Path(
+                        scratch, f"{number}-{stem(bibliography.path)}{suffix(bibliography.path)}"
+                    )
                     copy.write_text(bibliography.text, encoding="utf-8")
                     options.append(f"--bibliography={copy}")
             cited = self.pandoc.cite(tree, options)

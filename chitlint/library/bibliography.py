@@ -23,6 +23,7 @@ class Bibliography:
         self.path = path
         self._files = files
         self._bytes = None if content is None else content.encode()
+        self.is_in_draft = content is not None
         self._parsed: Parsed | None = None
         self._entries: list[Entry] | None = None
         #: Why the file as a whole cannot be read.

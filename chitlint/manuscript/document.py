@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from typing import NamedTuple
 
 from chitlint.base.findings import Place
 
@@ -181,6 +182,16 @@ class Block:
         return self.file.place(min(first[0], last[0]), max(first[1], last[1]))
 
 
+class Stretch(NamedTuple):
+    """What a reader finds in a part of one file."""
+
+    citations: list[Citation]
+    blocks: list[Block]
+    directives: list[Span]
+    #: Everything in it that can change how the rest of the document reads, such as a definition.
+    effects: list[object]
+
+
 class Document:
     """A root file and all that it includes. A reader fills one in; checks only read it."""
 
@@ -212,6 +223,13 @@ class Document:
         #: What could not be read, and includes that could not be followed.
         self.problems: list[Problem] = []
         self.gaps: list[Problem] = []
+        #: The files that it links to where it says "verbatim". They are sources, not drafts.
+        self.verbatim_links: list[str] = []
+        #: What its reader must know to read one section again, such as the macros, as JSON data.
+        #: None if it can only be read whole.
+        self.reader_state: dict[str, Any] | None = None
+        #: Whether it was recalled from an earlier reading, and so lacks its prose.
+        self.is_outline = False
 
     def add_comment(self, file: TextFile, start: int, end: int, text: str) -> None:
         """Record a comment if it is a directive."""

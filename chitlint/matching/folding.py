@@ -18,6 +18,8 @@ LETTER = (
     r"\u0964\u0965\u2000-\u2bff\u3000-\u3004\u3008-\u3020\u30fb\uf020-\uf0ff\ufdd0-\ufdef\ufeff"
     r"\uff00-\uff20]"
 )
+#: The scripts that write vowels as combining marks, which ``\w`` does not take for letters.
+VOWEL_SIGNS = r"\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0eff\u1000-\u103f"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 SIGNS = "<>=≠±+%‰$€£¥~∞√"
 TOKEN = lazy(rf"{LETTER}+|\d+|[{SUPERSCRIPTS}]+|\+/[-−]|[<>=+%$~]|[^\x00-\x7f]")

@@ -8,7 +8,7 @@ from collections import Counter
 from functools import cache, lru_cache
 from typing import Any
 
-from chitlint.matching.folding import LETTER
+from chitlint.matching.folding import LETTER, VOWEL_SIGNS
 
 _FUNCTION_WORDS = {
     "english": """a about above after again against all also although am among an and another any
@@ -33,8 +33,7 @@ _FUNCTION_WORDS = {
     "dutch": "aan als bij dat de die een en het met niet om ook op te van voor wordt zijn",
 }
 FUNCTION_WORDS = {name: frozenset(words.split()) for name, words in _FUNCTION_WORDS.items()}
-#: Letters and digits, with the vowel signs of the scripts that write them as combining marks.
-_TERM = re.compile(r"(?:[^\W_]|[\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0eff\u1000-\u103f])+")
+_TERM = re.compile(rf"(?:[^\W_]|[{VOWEL_SIGNS}])+")
 
 
 def words(text: str) -> list[str]:

@@ -6,19 +6,20 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from chitlint.base.patterns import lazy
+from chitlint.matching.folding import VOWEL_SIGNS
 
 Span = tuple[int, int]
 
 #: Stored vectors and search indexes are keyed by this. Raise it when the cuts change.
 VERSION = 1
-_END = lazy(r"[.?!][\d,–”’\")\]]*(?=\s+[^a-z\s,;)])|[。！？]")
+_END = lazy(r"[.?!][\d,–”’\")\]]*(?=\s+[^a-z\s,;)])|[。！？।]")
 _ABBREVIATION = lazy(
     r"(?:\b(?:al|approx|ca|cf|e\.g|i\.e|[Ee]qs?|[Ff]igs?|[Rr]efs?|vs|No|Dr|Mrs?|Prof|St|spp?|pp?)"
     r"|(?<![\w°-])[A-Z])\Z"
 )
 _BLANK_LINE = lazy(r"\n\s*\n")
 _HEADING = lazy(r"([^\n]{2,90}[^\n.,;:\s-]) *\n\s*(?=([A-Z][^\n]*))")
-_WORD = lazy(r"[^\W\d_]{2,}")
+_WORD = lazy(rf"(?:[^\W\d_]|[{VOWEL_SIGNS}]){{2,}}")
 #: What only a reference list has. Parts of one can lie outside the span that was found for it.
 _REFERENCE = lazy(
     r"[a-z], [A-Z]\.(?: ?[A-Z]\.)*(?:,| &| and) [A-Z][\w-]+, [A-Z]\.|\d[–-]\d+ \((?:19|20)\d\d\)|"

@@ -116,6 +116,8 @@ class Candidates:
     def _is_rendered(self, path: str) -> bool:
         """Whether it is a copy of a draft beside it. One that cites a key of its own is not."""
         origins = self._origins(path)
+        if any(chapters.is_listed(self._files, origin) for origin in origins):
+            return True  # a book keeps what it makes of a chapter under the chapter's name
         if not origins or (suffix(path) == ".tex" and not self.is_generated(path)):
             return False
         theirs = {c.key for origin in origins for c in self._read(origin).citations}

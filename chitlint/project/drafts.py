@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-import posixpath
 import re
 
 from chitlint import manuscript
 from chitlint.base.errors import Problem
-from chitlint.base.files import folders_above, join, matches, suffix
+from chitlint.base.files import folders_above, matches, suffix
 from chitlint.manuscript.document import CITEPROC, Document
 from chitlint.project.candidates import Candidates
 
@@ -47,7 +46,7 @@ def named(project: Project, paths: Sequence[str]) -> list[Document]:
 def read(project: Project, path: str, *, prose: bool) -> Document:
     """One file and its includes, read only once for each project."""
     if (path, prose) not in project.documents:
-        project.documents[path, prose] = manuscript.read(project.files, path, prose=prose)
+        project.documents[path, prose] = project.read(project.files, path, prose=prose)
     return project.documents[path, prose]
 
 
@@ -80,7 +79,9 @@ class _Finder:
                 selection.problems.append(Problem(path, "there is no such file", "Check its name."))
         if everything:
             found += self._listing()
-        found = [path for path in found if candidates.may_be_draft(path) and self.files.is_file(path)]
+        found = [
+            path for path in found if candidates.may_be_draft(path) and self.files.is_file(path)
+        ]
         wanted = {*named, *(path for path in found if candidates.is_draft(path, named=False))}
         selection.documents = self._documents(sorted(wanted), set(named))
         return selection
@@ -128,7 +129,7 @@ class _Finder:
             document.named |= document.path in named or configured
             document.leftover |= self._candidates.is_generated(document.path)
             document.leftover &= not document.named
-        linked = _linked_sources(documents)
+        linked = {path for document in documents for path in document.verbatim_links}
         documents = [d for d in documents if d.named or d.path not in linked or d.citations]
         return sorted(documents, key=lambda document: document.path)
 
@@ -191,14 +192,3 @@ def _outermost(documents: list[Document]) -> list[Document]:
         if path in by_path and (outer.path not in by_path[path].files or outer.path < path)
     }
     return [document for document in documents if document.path not in inner]
-
-
-def _linked_sources(documents: list[Document]) -> set[str]:
-    """Files that a draft links to where it says "verbatim"."""
-    return {
-        join(posixpath.dirname(block.file.path), target.partition("#")[0])
-        for document in documents
-        for block in document.blocks
-        if block.links and "verbatim" in block.text.lower()
-        for _, _, target in block.links
-    }

@@ -6,6 +6,7 @@ import os
 import re
 from functools import cached_property
 
+from chitlint import manuscript
 from chitlint.base import config, git
 from chitlint.base.files import Files, matches, stem, suffix
 from chitlint.library.bibliography import Bibliography
@@ -57,8 +58,14 @@ def _is_backup(bibliography: Bibliography, others: list[Bibliography]) -> bool:
 
 class Project:
     def __init__(
-        self, files: Files, given: Sequence[str] = (), settings: config.Config | None = None
+        self,
+        files: Files,
+        given: Sequence[str] = (),
+        settings: config.Config | None = None,
+        later: Project | None = None,
     ) -> None:
+        """A baseline shares with the *later* state of the project what has not changed."""
+        self._later = later
         self.files = files
         self.config = settings or config.load(files)
         #: Bibliographies from ``--bib`` or the configuration, which override the drafts' own.
@@ -66,6 +73,8 @@ class Project:
         self._bibliographies: dict[str, Bibliography] = {}
         #: Each draft that was read, by its path and whether its prose was.
         self.documents: dict[tuple[str, bool], Document] = {}
+        #: Reads a draft. At a commit, one that remembers earlier readings takes its place.
+        self.read = manuscript.read
         self._staged: dict[str, str] | None = None
 
     @property
@@ -78,7 +87,12 @@ class Project:
 
     def bibliography(self, path: str, content: str | None = None) -> Bibliography:
         if path not in self._bibliographies:
-            self._bibliographies[path] = Bibliography(self.files, path, content)
+            later = self._later if content is None and not self.files.differs(path) else None
+            shared = later._bibliographies.get(path) if later else None
+            is_same = shared and not shared.is_in_draft
+            self._bibliographies[path] = (
+                shared if shared and is_same else Bibliography(self.files, path, content)
+            )
         return self._bibliographies[path]
 
     def folders_of(self, path: str) -> list[str]:

@@ -24,7 +24,9 @@ def _grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
 def findings(items: list[Finding]) -> list[list[Finding]]:
     """Return a group for each finding, or one for many with the same cause, in their order."""
     groups = _grouped(items, lambda f: (f.rule.id, f.level, f.cause) if f.cause else f)
-    first = {finding: group[0] for group in groups if len(group) > _FEW_TO_READ for finding in group}
+    first = {
+        finding: group[0] for group in groups if len(group) > _FEW_TO_READ for finding in group
+    }
     return _grouped(items, lambda finding: first.get(finding, finding))
 
 

@@ -25,7 +25,11 @@ def render(report: Report) -> str:
         "format_version": FORMAT_VERSION,
         "chitlint": __version__,
         **({"notice": report.notice} if report.notice else {}),
-        **({"newly_silenced": list(map(_silenced, report.newly_silenced))} if report.baseline else {}),
+        **(
+            {"newly_silenced": list(map(_silenced, report.newly_silenced))}
+            if report.baseline
+            else {}
+        ),
         "findings": findings,
         "not_checked": not_checked,
         **{
@@ -71,7 +75,9 @@ def _gap(check: str, group: list[NotChecked]) -> dict[str, Any]:
 
 def _silenced(item: Silenced) -> dict[str, Any]:
     found = item.finding
-    about = {"rule": found.rule.id, "line": found.place.line, "message": found.message} if found else {}
+    about = (
+        {"rule": found.rule.id, "line": found.place.line, "message": found.message} if found else {}
+    )
     return {"path": item.path, "by": item.means, **about}
 
 

@@ -82,7 +82,9 @@ class _Writer:
         elif any(s.ratings for s in report.sections) and not report.lists_all:
             self.lines.append("`--all` lists every item, findings or not.")
         if any(len(s.shown()) < len(s.findings) + len(s.notes) for s in report.sections):
-            self.lines.append("Persisting findings are not shown; a run with no baseline lists them.")
+            self.lines.append(
+                "Persisting findings are not shown; a run with no baseline lists them."
+            )
 
     def agenda(self, report: Report) -> None:
         from chitlint.reports.agenda import TITLES

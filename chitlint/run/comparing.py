@@ -32,9 +32,13 @@ def with_file(run: Run, report: Report, path: str) -> None:
     _compare(run, report, {name: [result] for name, result in results.items()})
     for after in report.sections:
         # A saved report does not list what was silenced, but it lists what was not.
-        was_found = {f.content for f in results[after.name].findings} if after.name in results else ()
+        was_found = (
+            {f.content for f in results[after.name].findings} if after.name in results else ()
+        )
         silenced = silencing.by_comments(after, section(after.name, []))
-        report.newly_silenced += (s for s in silenced if s.finding and s.finding.content in was_found)
+        report.newly_silenced += (
+            s for s in silenced if s.finding and s.finding.content in was_found
+        )
         silencing.unresolve(after, report.newly_silenced)
 
 
@@ -52,7 +56,7 @@ def with_revision(run: Run, report: Report, names: list[str]) -> None:
     results: dict[str, list[Result]] = {}
     before: list[Context] = []
     if paths or not run.paths:
-        again = Run(run.before, run.options, paths, names, beside=run)
+        again = Run(run.before, run.options, paths, names, beside=run, memory=run.memory)
         results, before = {name: again.results(name) for name in names}, again.contexts
     _compare(run, report, results, names)
     report.touched_lines = cache(revision.touched_lines)

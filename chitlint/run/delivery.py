@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
+from pathlib import Path
 
 from chitlint import reports
 from chitlint.base import state
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 
 _MOST_PICTURES = 200
 _FILED = {"sarif": "sarif", "json": "json", "markdown": "md"}
+#: The fingerprint of the result in each filed report, so that the same is not written again.
+_LEDGER = "cache/filed"
 
 
 def execute(options: Options) -> int:
@@ -73,6 +77,11 @@ def illustrate(report: Report) -> None:
 
 def file_copies(report: Report, root: str) -> None:
     """One set for each draft and check, so that runs on other drafts leave it whole."""
+    ledger = Path(root, state.FOLDER, _LEDGER)
+    try:
+        filed = dict(json.loads(ledger.read_bytes()))
+    except (OSError, TypeError, ValueError):
+        filed = {}
     for section in report.sections:
         for result in section.results:
             # A failure of the whole run must replace every draft's earlier, clean report.
@@ -80,10 +89,16 @@ def file_copies(report: Report, root: str) -> None:
             if result.draft == ".":
                 drafts = _filed_drafts(root, section.name)
             for draft in drafts:
-                single = Report([section.of(result)], [draft], [])
                 name = f"reports/{draft.replace('../', '__/').lstrip('/')}.{section.name}"
+                paths = [f"{root}/{state.FOLDER}/{name}.{ending}" for ending in _FILED.values()]
+                if filed.get(name) == result.fingerprint != "" and all(map(os.path.exists, paths)):
+                    continue
+                single = Report([section.of(result)], [draft], [])
                 for format, ending in _FILED.items():
                     state.write(root, f"{name}.{ending}", _encode(reports.render(single, format)))
+                filed[name] = result.fingerprint
+    if any(filed.values()) or ledger.exists():
+        state.write(root, _LEDGER, json.dumps(filed).encode())
 
 
 def _filed_drafts(root: str, check: str) -> list[str]:

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 
 from chitlint import checks
-from chitlint.base import git
 from chitlint.base.errors import Problem
 from chitlint.base.files import Files
 from chitlint.base.findings import NotChecked, Result
+from chitlint.incremental.memory import Memory
 from chitlint.project import drafts
 from chitlint.project.project import Project
 from chitlint.reports.model import Report, Section
-from chitlint.run import crash, identity
+from chitlint.run import baselines, crash, identity
+from chitlint.run.baselines import Baseline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,14 +32,21 @@ _NO_DRAFT = (
 def run(files: Files, options: Options) -> Report:
     """Never raises for bad input or a bug: either becomes "could not check"."""
 
-    def attempt() -> Report:
+    def attempt(*, follows_edits: bool = True) -> Report:
         project = Project(files, [files.relative(path) for path in options.bib])
         paths = [files.relative(path) for path in options.paths]
-        whole = Run(project, options, paths, _names(options))
+        baseline = baselines.open(project, options)
+        memory = _memory(project, baseline.project, options, follows_edits)
+        whole = Run(project, options, paths, _names(options), baseline=baseline, memory=memory)
         try:
-            return whole.report()
+            report = whole.report()
         finally:
             whole.close()
+        if memory and memory.followed_edits and _gate_objects(report):
+            return attempt(follows_edits=False)  # the gate speaks only from a whole reading
+        if memory:
+            memory.save()
+        return report
 
     try:
         report, remarks = crash.surviving_damage(files.root, attempt)
@@ -52,6 +60,24 @@ def run(files: Files, options: Options) -> Report:
 
         report.agenda = agenda.build(report.sections)
     return report
+
+
+def _memory(
+    project: Project, before: Project | None, options: Options, follows_edits: bool
+) -> Memory | None:
+    """At a commit, let the main checks read the drafts through their records."""
+    is_plain = options.format != "html" and not project.files.unsaved  # pictures are not kept
+    if not (options.at_commit and is_plain and set(options.checks) <= set(checks.CORE)):
+        return None
+    earlier = before.files if before else None
+    memory = Memory(project.files, earlier, options.checks, follows_edits=follows_edits)
+    for state in filter(None, (project, before)):
+        state.read = memory.read
+    return memory
+
+
+def _gate_objects(report: Report) -> bool:
+    return any(not s.advisory and (s.shown() or s.shown_gaps()) for s in report.sections)
 
 
 def _names(options: Options) -> Sequence[str]:
@@ -82,18 +108,18 @@ class Run:
         names: Sequence[str],
         beside: Run | None = None,
         shelf: Shelf | None = None,
+        baseline: Baseline = baselines.NONE,
+        memory: Memory | None = None,
     ) -> None:
         self.project = project
         self.options = options
         self.paths = paths
-        self.remarks: list[str] = []
+        self.remarks = list(baseline.remarks)
         #: The project at the baseline, where that is a commit.
-        self.before: Project | None = None
+        self.before = baseline.project
+        self.memory = memory
         self._beside = beside
-        #: Whether Git runs this hook for a commit, which is then compared with the last one.
-        self.at_commit = (
-            options.hook and not options.baseline and git.committing() and project.files.in_git
-        )
+        self.at_commit = options.at_commit and project.files.in_git
         self._checks = {name: checks.load(name) for name in names}
         prose = any(check.advisory for check in self._checks.values())
         self.selection = drafts.select(project, paths, prose=prose)
@@ -101,6 +127,8 @@ class Run:
             checks.Context(project, document, project.library(document), options.own)
             for document in self.selection.documents
         ]
+        for context in self.contexts:
+            context.before = self.before
         self._shelf: Shelf | Problem | None = shelf
         self._started: dict[tuple[checks.Check, checks.Context], Callable[[], Result]] = {}
 
@@ -116,7 +144,6 @@ class Run:
         if "agenda" in self._checks and "digest" not in (*self._checks, *self.options.skip):
             digests = [c.document.path for c in self.contexts if checks.load("digest").applies(c)]
             self.remarks += [f"{path} is a digest: `chitlint review` checks it" for path in digests]
-        self._open_baseline()
         self._start_programs()
         sections = [section(name, self.results(name)) for name in self._checks]
         report = Report(sections, [document.path for document in documents], self.remarks)
@@ -127,7 +154,7 @@ class Run:
         try:
             self._compare(report)
         except Problem as problem:
-            self._no_baseline(problem)
+            self.remarks.append(baselines.lost(problem))
         if self._shelf and not isinstance(self._shelf, Problem):
             self.remarks += self._shelf.remarks
         return report
@@ -138,7 +165,7 @@ class Run:
             from chitlint.run import enriching
 
             enriching.catch_up(self, check.stage)
-        results = [self._result(check, context) for context in self.contexts]
+        results = [self._result(name, context) for context in self.contexts]
         return results + [_failed(problem.path, problem) for problem in self.selection.problems]
 
     def _start_programs(self) -> None:
@@ -150,36 +177,11 @@ class Run:
                 except Exception:
                     pass  # the check meets it again in its turn, and reports it
 
-    def _open_baseline(self) -> None:
-        files, ref = self.project.files, self.options.baseline
-        if not self.at_commit and (not ref or _is_saved_report(ref)):
-            return
-        from chitlint.base.revision import Revision, merge_base
-
-        try:
-            revision = Revision(files, merge_base(files, ref) if ref else "HEAD")
-        except Problem as problem:
-            if ref:  # else this is the first commit
-                self._no_baseline(problem)
-            return
-        given = self.project.given if self.options.bib else ()
-        try:
-            self.before = Project(revision, given)
-        except Problem:  # its configuration was broken
-            self.before = Project(revision, given, self.project.config)
-        for context in self.contexts:
-            context.before = self.before
-
-    def _no_baseline(self, problem: Problem) -> None:
-        self.remarks.append(
-            f"could not compare with the baseline, so every finding is shown. {problem}"
-        )
-
     def _compare(self, report: Report) -> None:
         ref = self.options.baseline
         # At a commit, a check that has nothing to say needs no baseline.
         names = [s.name for s in report.sections if ref or s.findings or s.notes or s.not_checked]
-        if not names or not (self.before or (ref and _is_saved_report(ref))):
+        if not names or not (self.before or (ref and baselines.is_saved_report(ref))):
             return
         from chitlint.run import comparing
 
@@ -189,16 +191,21 @@ class Run:
             comparing.with_file(self, report, ref)
         report.baseline = os.path.basename(ref) if ref and not self.before else ref or "HEAD"
 
-    def _result(self, check: checks.Check, context: checks.Context) -> Result:
-        document = context.document
+    def _result(self, name: str, context: checks.Context) -> Result:
+        check, document = self._checks[name], context.document
         try:
             if not check.applies(context):
                 result = Result(document.path, applies=False)
+                result.fingerprint = "" if document.problems else "does not apply"
             else:
                 if check.reads_sources:
                     context.shelf = self.shelf()
-                finish = self._started.pop((check, context), None)
-                result = finish() if finish else check.run(context)
+                if finish := self._started.pop((check, context), None):
+                    result = finish()
+                elif self.memory:
+                    result = self.memory.result(name, check, context)
+                else:
+                    result = check.run(context)
             if check.advisory:
                 result.not_checked += [NotChecked.of(problem) for problem in document.problems]
                 if result.applies:
@@ -240,10 +247,6 @@ class Run:
         if isinstance(self._shelf, Problem):
             raise self._shelf
         return self._shelf
-
-
-def _is_saved_report(baseline: str) -> bool:
-    return baseline.lower().endswith(".json")
 
 
 def _failed(draft: str, problem: Problem) -> Result:

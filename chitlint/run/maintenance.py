@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from chitlint.base import state
@@ -57,9 +58,10 @@ class Inventory:
         budget: float | None = None,
         exclusive: bool = False,
         progress: Progress = no_progress,
+        paths: Sequence[str] = (),
     ) -> None:
         self.project = project
-        self.documents = drafts.select(project, [], prose=False).documents
+        self.documents = drafts.select(project, paths, prose=False).documents
         libraries = [project.library(document) for document in self.documents]
         used = [bibliography for library in libraries for bibliography in library.bibliographies]
         self.bibliographies: list[Bibliography] = list(

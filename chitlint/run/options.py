@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from chitlint.base import git
+
 
 class Options:
     """Paths are as they were typed, from the working folder."""
@@ -32,6 +34,8 @@ class Options:
         self.no_excerpts = no_excerpts
         #: A hook reads new sources only within the time budget.
         self.hook = hook
+        #: Whether Git runs the hook for a commit, which is then compared with the last one.
+        self.at_commit = hook and not baseline and git.committing()
         #: The draft whose text comes on standard input.
         self.stdin_filename = stdin_filename
         self.all = all

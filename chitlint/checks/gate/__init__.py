@@ -41,4 +41,15 @@ def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
     return {"citations": citations}, plural(citations, "citation") if citations else "no citations"
 
 
-CHECK = Check(RULES, run, summarise, advisory=False)
+def depends_on(context: Context) -> object:
+    document, before, held = context.document, context.before, context.library.bibliographies
+    if any(local_files.check(context)) or (
+        before and any(before.files.differs(b.path) for b in held)
+    ):
+        return None
+    declared = [(d.path, d.doubt, d.span.file.path, d.span.start) for d in document.declarations]
+    status = (document.named, keys.is_built(context), context.project.given)
+    return [(b.path, b.digest, b.exists) for b in held], declared, document.references, status
+
+
+CHECK = Check(RULES, run, summarise, advisory=False, depends_on=depends_on)

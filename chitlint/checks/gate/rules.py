@@ -55,4 +55,12 @@ UNSOURCED_ENTRY = Rule(
     "Make sure that the work exists, and add its PDF. An invented citation often has an entry.",
     example="A commit adds the entry `shade2024` and cites it, with no PDF.",
 )
-RULES = [UNKNOWN_KEY, UNREADABLE, DUPLICATE_KEY, UNTRACKED, LOCAL_FILE, CHANGED_ENTRY, UNSOURCED_ENTRY]
+RULES = [
+    UNKNOWN_KEY,
+    UNREADABLE,
+    DUPLICATE_KEY,
+    UNTRACKED,
+    LOCAL_FILE,
+    CHANGED_ENTRY,
+    UNSOURCED_ENTRY,
+]

@@ -110,4 +110,10 @@ def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
     return dict(counts), "; ".join(parts)
 
 
-CHECK = Check(RULES, run, summarise, notes=[MENDED_TYPO, pages.WRONG_PAGE])
+def depends_on(context: Context) -> object:
+    document = context.document
+    reads_more = document.verbatim_links or dossier.of(context.project, document).exists
+    return None if reads_more else context.library_state()
+
+
+CHECK = Check(RULES, run, summarise, notes=[MENDED_TYPO, pages.WRONG_PAGE], depends_on=depends_on)

@@ -117,4 +117,5 @@ CHECK = Check(
     summarise,
     applies=applies,
     otherwise="a digest copies on purpose",
+    depends_on=Context.library_state,
 )

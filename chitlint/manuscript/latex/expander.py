@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from chitlint.base.files import suffix
 from chitlint.manuscript.builder import add_gap
@@ -50,6 +51,9 @@ class Expander:
         self._verbatim = set(_VERBATIM)
         self._conditionals = Conditionals()
         self._revisions: revisions.Markup | None = None
+        #: The commands whose meaning changes after ``\\begin{document}``.
+        self._redefined: set[str] = set()
+        self._in_body = False
         self._handlers = {
             **dict.fromkeys(macros.DEFINERS, self._define),
             **dict.fromkeys(macros.ENVIRONMENT_DEFINERS, self._define_environment),
@@ -65,6 +69,31 @@ class Expander:
             "endinput": self._endinput,
             "string": self._string,
         }
+
+    def state(self) -> dict[str, Any]:
+        """What the document has defined, as JSON data."""
+        return {
+            "macros": {
+                name: [macro.signature, macro.body.text, macro.default and macro.default.text]
+                for name, macro in self._macros.items()
+            },
+            "aliases": self._aliases,
+            "shapes": self._shapes,
+            "verbatim": sorted(self._verbatim),
+            "switches": list(self._conditionals.switches),
+            "revisions": self._revisions,
+            "redefined": sorted(self._redefined),
+        }
+
+    def restore(self, state: dict[str, Any], text: str) -> None:
+        """Take up the definitions of ``state()``, as far as *text* needs them."""
+        self._aliases, self._shapes = dict(state["aliases"]), dict(state["shapes"])
+        self._verbatim, self._redefined = set(state["verbatim"]), set(state["redefined"])
+        self._revisions = state["revisions"] and revisions.Markup(*state["revisions"])
+        # A switch may have had another value here than at the end, so both its branches are read.
+        switches = self._conditionals.switches
+        switches |= {name: None for name in state["switches"] if name not in switches}
+        self._macros = macros.needed(state["macros"], self._aliases, text)
 
     def scan(self, cursor: Cursor) -> None:
         text, limit = cursor.text, cursor.limit
@@ -131,8 +160,13 @@ class Expander:
             return
         if name == "newcommand" and not _is_style(cursor.file.path):
             self._shapes.pop(command, None)  # so no package defines it: it is the user's own
+        self._note_definition(command)
         self._aliases.pop(command, None)
         self._macros[command] = macro
+
+    def _note_definition(self, command: str) -> None:
+        if self._in_body and (command in self._macros or command in self._aliases):
+            self._redefined.add(command)
 
     def _define_environment(self, name: str, cursor: Cursor, start: int) -> None:
         """Keep the code for its start and its end as the macros ``begin NAME`` and ``end NAME``."""
@@ -143,6 +177,7 @@ class Expander:
         if re.search(_HIDES_BODY, opening.body.text):
             self._verbatim.add(environment)
         elif not _is_internal(opening):
+            self._note_definition(f"begin {environment}")
             self._macros[f"begin {environment}"] = opening
             self._macros[f"end {environment}"] = macros.Macro("", ending)
 
@@ -156,6 +191,7 @@ class Expander:
         old = cursor.command()
         if not new or not old or new in (*self._shapes, *self._handlers, "csname"):
             return
+        self._note_definition(new)
         old = self._aliases.get(old, old)
         if old in self._macros and old not in self._shapes:
             self._macros[new] = self._macros[old]

@@ -119,6 +119,25 @@ def parse_definition(definer: str, cursor: Cursor) -> tuple[str, Macro] | None:
     return (name, Macro(signature, body, default)) if name and body else None
 
 
+def needed(stored: dict[str, list[str]], aliases: dict[str, str], text: str) -> dict[str, Macro]:
+    """Rebuild the stored macros that *text* uses, and those that they use in turn."""
+
+    def detached(text: str) -> Span:
+        return Span(text, TextFile("", text), 0, len(text))
+
+    found: dict[str, Macro] = {}
+    waiting = [text]
+    while waiting:
+        text = waiting.pop()
+        names = {aliases.get(name, name) for name in COMMAND.findall(text)}
+        names.update(map(" ".join, re.findall(r"\\(begin|end)\s*\{([^{}]*)\}", text)))
+        for name in (name for name in names if name in stored and name not in found):
+            signature, body, default = stored[name]
+            found[name] = Macro(signature, detached(body), detached(default) if default else None)
+            waiting += [body, default or ""]
+    return found
+
+
 def loop_items(items: Span) -> list[Span]:
     """The values of a ``\\foreach``, with ``1,...,5`` written out."""
     found: list[Span] = []

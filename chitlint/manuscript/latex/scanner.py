@@ -85,6 +85,8 @@ class Scanner(Expander):
         if document.processor == UNKNOWN and document.declarations and document.is_root:
             document.processor = BIBTEX if not document.gaps else UNKNOWN
         bibliographies.settle(document, self.files)
+        if self._legacy == WESTERN and not any(suffix(p) == ".rnw" for p in document.files):
+            document.reader_state = self.state()
         return document
 
     def _read_file(self, file: TextFile) -> None:
@@ -365,6 +367,7 @@ class Scanner(Expander):
                 self._written[path] = cursor.text[cursor.at : end]
             cursor.at = min(end + len(closing), cursor.limit)
             return
+        self._in_body |= environment == "document"
         if environment == "document" and cursor.file.path == self.document.path:
             self.document.is_root |= "{subfiles}" not in cursor.text
         if environment == "refsection":

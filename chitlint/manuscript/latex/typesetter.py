@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from chitlint.base import tex
 from chitlint.base.decoding import WESTERN
@@ -55,9 +56,19 @@ class Typesetter(Scanner):
 
     def read(self) -> Document:
         document = super().read()
-        self._prose.close()
-        document.blocks += self._aside
+        self._finish_prose()
         return document
+
+    def _finish_prose(self) -> None:
+        self._prose.close()
+        self.document.blocks += self._aside
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"german": self._uses_german()}
+
+    def restore(self, state: dict[str, Any], text: str) -> None:
+        super().restore(state, text)
+        self._german = state["german"]
 
     @property
     def _silent(self) -> bool:
@@ -102,8 +113,9 @@ class Typesetter(Scanner):
 
     def _uses_german(self) -> bool:
         if self._german is None:
-            pattern = re.compile(r'"`|^[^%\n]*\\(?:usepackage|documentclass)[^\n%]*german', re.M)
-            self._german = any(pattern.search(f.text) for f in self.document.files.values())
+            option = re.compile(r"^[^%\n]*\\(?:usepackage|documentclass)[^\n%]*german", re.M)
+            texts = [file.text for file in self.document.files.values()]
+            self._german = any('"`' in t or ("german" in t and option.search(t)) for t in texts)
         return self._german
 
     def _maths(self, cursor: Cursor, start: int, closer: str) -> None:

@@ -11,7 +11,7 @@ from chitlint.manuscript.builder import open_file, open_include
 from chitlint.manuscript.document import OPAQUE, TYPST, Citation, Declaration, Document, Span
 from chitlint.manuscript.typst.code import Code
 
-_WORD = re.compile(r"\w+(?:-\w+)*")
+WORD = re.compile(r"\w+(?:-\w+)*")
 
 
 class Reader:
@@ -30,6 +30,9 @@ class Reader:
         self.strings: set[str] = set()
         #: What the alexandria package puts before the keys of each bibliography.
         self.prefixes: list[str] = []
+        #: The definitions that hold a citation and are never used.
+        self.unused: set[str] = set()
+        self.has_gaps = False
         self.quotes = 0
 
     def read(self) -> Document:
@@ -37,11 +40,20 @@ class Reader:
         if file := open_file(document, self.files, document.path):
             Code(self, file, self.prose).run()
         document.is_root = bool(document.declarations)
+        self.has_gaps = bool(document.gaps)
+        if self.builds_labels:
+            self.labels |= self.strings
+        words = Counter(WORD.findall(" ".join(f.text for f in document.files.values())))
+        self.unused = {name for name, _ in self.defined if words[name] < 2}
         self._settle_references()
-        words = Counter(_WORD.findall(" ".join(f.text for f in document.files.values())))
-        for name, citation in self.defined:
-            if words[name] < 2:
-                citation.doubt = "it stands in a definition that is never used"
+        document.reader_state = {
+            "labels": sorted(self.labels),
+            "unused": sorted(self.unused),
+            "packages": self.packages,
+            "prefixes": self.prefixes,
+            "builds_labels": self.builds_labels,
+            "has_gaps": self.has_gaps,
+        }
         return document
 
     def _candidates(self, name: Span) -> list[str]:
@@ -70,7 +82,7 @@ class Reader:
         self.document.declarations.append(Declaration(name, place, content=text))
 
     def _is_label(self, name: str) -> bool:
-        if name in self.labels or (self.builds_labels and name in self.strings):
+        if name in self.labels:
             return True
         # Packages such as codly label each line of a labelled listing.
         listing, _, line = name.rpartition(":")
@@ -90,7 +102,10 @@ class Reader:
         for item in self.references - inward:
             is_prefixed = self.packages and not self.labels.isdisjoint(item.key.split(":", 1))
             is_term = not any(char.isdigit() for char in item.key)
-            if document.gaps and is_term:
+            if self.has_gaps and is_term:
                 item.doubt = "it may be a label in a file that could not be read"
             elif is_prefixed or (is_term and (has_glossary or self.builds_labels)):
                 item.doubt = "it may be a label that code or a package makes"
+        for name, citation in self.defined:
+            if name in self.unused:
+                citation.doubt = "it stands in a definition that is never used"

@@ -31,6 +31,7 @@ EMPTY_HOOK = """repos:
 """
 PLANTED = {".tex": r"\cite{planted2031}", ".typ": "@planted2031", ".md": "[@planted2031]"}
 ROUNDS, MOST_LINES = 15, 12
+_PLAIN_START = rb"\A[A-Za-z]+ (?:[A-Za-z]+,? ){4}"
 
 
 def run(folder: Path, *command: object, check: bool = True) -> subprocess.CompletedProcess[str]:
@@ -74,12 +75,14 @@ def clone(source: Path, folder: Path) -> Path:
 
 
 def commit(folder: Path, chapter: str, word: str, turn: int) -> tuple[float, int, str]:
-    """Put a word into a line of prose, another in each turn. Gives seconds, exit code and output."""
+    """Add a word to a line of prose, another each turn. Gives seconds, exit code and output."""
     path = folder / chapter
     lines = path.read_bytes().split(b"\n")
-    prose = [n for n, line in enumerate(lines) if re.match(rb"[A-Za-z][a-z, ]{30,}? the ", line)]
+    prose = [n for n, line in enumerate(lines) if re.match(_PLAIN_START, line)]
     number = prose[len(prose) * (2 * turn + 1) // (2 * ROUNDS + 4)]
-    lines[number] = lines[number].replace(b" the ", f" the {word} ".encode(), 1)
+    lines[number] = re.sub(
+        _PLAIN_START, lambda m: m[0] + f"{word} ".encode(), lines[number], count=1
+    )
     path.write_bytes(b"\n".join(lines))
     run(folder, "git", "add", chapter)
     start = time.perf_counter()
@@ -105,11 +108,12 @@ def measure(
     passed = sum(a[1] == 0 for a, _ in rounds)
     _, code, output = commit(ours, chapter, PLANTED[Path(chapter).suffix], ROUNDS)
     is_reported = "planted2031" in output
+    planted = "MISSED" if not is_reported else "blocks" if code else "warns"
     ratio, target = statistics.median(ratios), 5 if source.name == BOOK else 3
     print(
         f"| {source.name.replace('+', '/')} | {times[0] * 1000:.0f} ms | {times[1] * 1000:.0f} ms "
         f"| {ratio:.2f} | {target}{'' if ratio <= target else ' MISSED'} | {max(ratios):.1f} "
-        f"| {lines} | {passed} of {ROUNDS} | {'blocks' if code else 'reported' if is_reported else 'MISSED'} |",
+        f"| {lines} | {passed} of {ROUNDS} | {planted} |",
         flush=True,
     )
     if arguments.show:
@@ -130,7 +134,7 @@ def main() -> int:
     if not THESES.is_dir():
         sys.exit("../shared/theses, which lists the repositories, is absent")
     print(
-        "| repository | commit | empty hook | ratio | target | worst | lines | passed | planted key |"
+        "| repository | commit | empty hook | ratio | target | worst | lines | passed | new key |"
     )
     print("|---|---|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:

@@ -67,7 +67,7 @@ class Context:
 
     @property
     def inputs(self) -> list[str]:
-        """The document's own files, the files that it takes settings from, and its bibliographies."""
+        """The document's own files, those that it takes settings from, and its bibliographies."""
         document, bibliographies = self.document, self.library.bibliographies
         return [*document.files, *document.project_files, *(b.path for b in bibliographies)]
 

@@ -24,6 +24,7 @@ _GAP_KEYS: tuple[Callable[[NotChecked], tuple[str | None, ...]], ...] = (
     lambda item: (item.key, item.reason, item.path, item.context),
     lambda item: (item.key, item.cause or item.reason),
 )
+_SLACK = 30  # characters of the source
 
 
 class Comparison:
@@ -84,12 +85,26 @@ def _unmatched(old: list[Finding], new: list[Finding]) -> tuple[list[Finding], l
             else:
                 left.append(finding)
         old, new = [finding for finding in old if finding not in taken], left
+    for finding in list(new):
+        if twin := next((other for other in old if _is_same_copy(other, finding)), None):
+            old.remove(twin)
+            new.remove(finding)
     # A passage over several paragraphs is split or joined when one of them moves.
     before, after = ({part for f in side for part in f.part_ids} for side in (old, new))
     return (
         [f for f in old if not f.part_ids or after.isdisjoint(f.part_ids)],
         [f for f in new if not f.part_ids or not before.issuperset(f.part_ids)],
     )
+
+
+def _is_same_copy(old: Finding, new: Finding) -> bool:
+    """Whether a copied passage has only had a word or two changed, and has hardly grown."""
+    spans = [finding.details.get("source_span") for finding in (old, new)]
+    if not (spans[0] and spans[1]) or (old.keys, old.place.path) != (new.keys, new.place.path):
+        return False
+    (old_start, old_end), (start, end) = spans[0], spans[1]
+    overlap = min(old_end, end) - max(old_start, start)
+    return bool(overlap > 0 and end - start - overlap <= _SLACK)
 
 
 def _is_unreadable(finding: Finding, after: Section) -> bool:

@@ -63,7 +63,7 @@ def head(report: Report) -> list[str]:
 
 
 def findings(items: list[Finding]) -> list[list[str]]:
-    """The lines of each finding. Of many with one cause the first is given, and where the rest are."""
+    """The lines of each finding. Of many with one cause, the rest follow the first as places."""
     return [finding(group[0], grouping.others(group)) for group in grouping.findings(items)]
 
 

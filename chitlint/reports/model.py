@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 NOTICE = "Apart from the citation gate, this report is an aid to judgement, not a verdict."
 ADVISORY_NOTICE = "This report is an aid to judgement, not a verdict."
+#: These count the library, which drafts share, so they do not add up over drafts.
+_SHARED = ("sources", "no_source", "sources_not_embedded")
 
 
 class Silenced(NamedTuple):
@@ -81,7 +83,8 @@ class Section:
         self.counts: dict[str, int] = {}
         for result in results:
             for counted, amount in result.counts.items():
-                self.counts[counted] = self.counts.get(counted, 0) + amount
+                total = self.counts.get(counted, 0)
+                self.counts[counted] = max(total, amount) if counted in _SHARED else total + amount
 
     def of(self, result: Result) -> Section:
         """The same section for one draft."""

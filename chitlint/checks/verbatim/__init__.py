@@ -55,7 +55,7 @@ def reuses(context: Context, result: Result | None = None) -> list[Reuse]:
             held_back += copy.pieces
         else:
             reported.append(copy._replace(is_quoted=keys is not None))
-    copies = list(map(describing.reuse_of, choosing.joined(reported)))
+    copies = list(map(describing.reuse_of, choosing.joined(reported, context)))
     echoes = Echoes(context, [source for source in sources if source in wanted])
     if not echoes.windows_compared:
         return copies

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
 from typing import NamedTuple
 
 from chitlint.base.files import matches
@@ -9,7 +10,7 @@ from chitlint.checks import Context
 from chitlint.checks.verbatim.draft import DraftWords
 from chitlint.checks.verbatim.scan import Passage
 from chitlint.corpus.source import Source
-from chitlint.manuscript.document import FOOTNOTE, Block
+from chitlint.manuscript.document import FOOTNOTE, HEADING, Block
 from chitlint.manuscript.quotations import Piece
 from chitlint.matching import copies
 
@@ -79,12 +80,15 @@ def _keys_near(block: Block, context: Context) -> set[str | None]:
     return {context.library.resolve(item.key) for cite in cites for item in cite.citations}
 
 
-def joined(chosen: list[Copy]) -> list[Copy]:
-    """One passage is one finding, though it runs over several paragraphs."""
+def joined(chosen: list[Copy], context: Context) -> list[Copy]:
+    """One passage is one finding, though it runs over several paragraphs of a section."""
+    blocks = context.document.blocks
+    section = dict(zip(blocks, accumulate(block.kind == HEADING for block in blocks), strict=True))
     result: list[Copy] = []
     for copy in chosen:
         last = result[-1] if result else None
-        if last and _goes_on(last, copy):
+        is_near = last and section[last.pieces[-1].block] == section[copy.pieces[0].block]
+        if last and is_near and _goes_on(last, copy):
             source, alignment, is_exact = last.passage
             whole = copies.join(alignment, copy.passage.alignment)
             result[-1] = Copy(

@@ -1,9 +1,11 @@
 """A project's files. Paths are POSIX-style strings relative to the project's root."""
 
+import fnmatch
 import os
 import posixpath
+import re
 import time
-from functools import cached_property
+from functools import cache, cached_property
 
 from chitlint.base import git, limits
 from chitlint.base.decoding import WESTERN, decode
@@ -17,7 +19,8 @@ def join(folder: str, *names: str) -> str:
 
 
 def suffix(path: str) -> str:
-    return posixpath.splitext(path)[1].lower()
+    name, _, ending = path.rpartition("/")[2].rpartition(".")
+    return f".{ending.lower()}" if name.strip(".") else ""
 
 
 def stem(path: str) -> str:
@@ -32,14 +35,15 @@ def folders_above(path: str) -> list[str]:
 
 def matches(path: str, patterns: list[str]) -> bool:
     """Whether a pattern names *path* or a folder above it. ``*`` also crosses folders."""
-    if not patterns:
-        return False
-    from fnmatch import fnmatchcase
+    return bool(patterns and _pattern(tuple(patterns)).match(path))
 
-    places = [path, *(folder or "." for folder in folders_above(path))]
+
+@cache
+def _pattern(patterns: tuple[str, ...]) -> re.Pattern[str]:
     cleaned = [posixpath.normpath(pattern).lstrip("/") for pattern in patterns]
     cleaned += [pattern.replace("**/", "") for pattern in cleaned if "**/" in pattern]
-    return any(fnmatchcase(place, pattern) for pattern in cleaned for place in places)
+    with_contents = [*cleaned, *("*" if name == "." else f"{name}/*" for name in cleaned)]
+    return re.compile("|".join(map(fnmatch.translate, with_contents)))
 
 
 class Files:
@@ -197,12 +201,13 @@ class Files:
         if folder not in self._walks:
             found: list[str] = []
             top = self.absolute(folder)
+            base = self.relative(top)
             for current, folders, names in os.walk(top):
                 if current != top and ("pyvenv.cfg" in names or "conda-meta" in folders):
                     folders.clear()
                     continue
                 folders[:] = [f for f in folders if f[0] != "." and f not in _NEVER_ENTERED]
-                place = self.relative(current)
+                place = join(base, current[len(top) :].replace(os.sep, "/").strip("/"))
                 found += names if place == "." else [f"{place}/{name}" for name in names]
             self._walks[folder] = sorted(found)
         return self._walks[folder]

@@ -57,8 +57,11 @@ def fingerprint(data: bytes) -> str:
 
 
 def checksum(data: bytes) -> bytes:
-    """Marks cached *data* as whole, and as written by this release."""
-    return f"{__version__} {_CACHE_FORMAT} {zlib.crc32(data)}".encode()
+    """Marks cached *data* as whole, and as written by this very copy of chitlint.
+
+    A hook is pinned to a commit, and two commits may differ though their version is the same.
+    """
+    return f"{__version__} {os.stat(__file__).st_mtime_ns} {zlib.crc32(data)}".encode()
 
 
 def digest(files: Files, path: str, read: Callable[[], bytes]) -> str:
@@ -68,17 +71,19 @@ def digest(files: Files, path: str, read: Callable[[], bytes]) -> str:
     return fingerprint(read())
 
 
-def remember(files: Files, slot: str, content: str, compute: Callable[[], Any]) -> Any:
+def remember(
+    files: Files, slot: str, content: str, compute: Callable[[], Any], *, afresh: bool = False
+) -> Any:
     """``compute()``, as JSON data, kept in *slot* for as long as the hash *content* stays.
 
-    This is how a warm run avoids importing bibtexparser and ruamel.yaml.
+    *afresh* replaces what is kept there.
     """
     stamp = f"{__version__} {_CACHE_FORMAT} {content}\n".encode()
     names = [
         "cache/" + fingerprint(os.fsencode(f"{revision}:{slot}"))[:24]
         for revision in dict.fromkeys(["", files.revision])
     ]
-    for name in names:
+    for name in [] if afresh else names:
         try:
             with open(os.path.join(files.root, FOLDER, name), "rb") as stream:
                 if stream.readline() == stamp:

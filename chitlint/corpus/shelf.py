@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from chitlint.base import state
 from chitlint.base.files import suffix
 from chitlint.base.revision import Revision
-from chitlint.corpus import causes, identifying
+from chitlint.corpus import causes, identifying, own_copies
 from chitlint.corpus.ingest import Ingest, Progress, no_progress
 from chitlint.corpus.locating import Leads, Locator
 from chitlint.corpus.reading import SUFFIXES
@@ -17,7 +17,7 @@ from chitlint.corpus.source import Source, shown
 from chitlint.corpus.store import DOCLING, Link, Store, Text
 from chitlint.library.entries import Entry, same_work, squash
 from chitlint.manuscript.document import Document
-from chitlint.project.library import Library
+from chitlint.project.library import Library, Lookup
 from chitlint.project.project import Project
 
 if TYPE_CHECKING:
@@ -73,13 +73,15 @@ def open_shelf(
 
     A baseline's shelf stands *beside* the current one, and shares its corpus and its time.
     """
-    cited = [library.entry(c.key) for document, library in reading for c in document.citations]
-    others = [entry for _, library in reading for entry in library.entries.values()]
+    lookups = dict.fromkeys(library.lookup for _, library in reading)
+    others = [entry for lookup in lookups for entry in lookup.entries.values()]
     if beside and _has_same_sources(project, beside) and beside.has_looked_for(others):
         return beside
     store = beside.store if beside else Store(project.files.root)
     budget = beside.ingest.time_left if beside else budget
     shelf = Shelf(project, store, budget, is_current=not beside)
+    keys = {(c.key, library): None for document, library in reading for c in document.citations}
+    cited = (library.entry(key) for key, library in keys)
     shelf.stock([*filter(None, cited), *others], [document for document, _ in reading])
     return shelf
 
@@ -114,6 +116,9 @@ class Shelf:
         self.manuscripts: set[str] = set()
         self._locator: Locator | None = None
         self._holdings: dict[Entry, Holding] = {}
+        self._sources: dict[Lookup, list[Source]] = {}
+        self._lacking: dict[Lookup, dict[str, Holding]] = {}
+        self._documents: list[Document] = []
         self._stocked: set[Entry] = set()
         self._terms: dict[Text, Terms] = {}
         self._second_texts = store.second_texts()
@@ -133,6 +138,19 @@ class Shelf:
         ]
         return state.fingerprint(repr((sorted(held), self.store.enrichment.stamp())).encode())
 
+    @cached_property
+    def own_copies(self) -> set[str]:
+        """The hashes of the sources that are the manuscript itself."""
+        sources = [source for holding in self._holdings.values() for source in holding.sources]
+        return own_copies.among(sources, self._documents, self.project.files)
+
+    def without_source(self, library: Library) -> dict[str, Holding]:
+        """The entries that have no text, by key."""
+        if library.lookup not in self._lacking:
+            held = ((key, self.holding(entry)) for key, entry in library.entries.items())
+            self._lacking[library.lookup] = {key: h for key, h in held if not h.sources}
+        return self._lacking[library.lookup]
+
     def cause_of(self, entry: Entry | None, reason: str) -> str:
         """If *reason* says why the entry has no source, return it without the file's name."""
         holding = self.holding(entry)
@@ -142,10 +160,13 @@ class Shelf:
 
     def sources(self, library: Library) -> list[Source]:
         """All but the second readings that the index leaves out."""
-        entries = library.entries
-        held = (h for entry, h in self._holdings.items() if entries.get(entry.key) is entry)
-        sources = (source for holding in held for source in holding.sources)
-        return [source for source in sources if source.row.length or source.row.reader != DOCLING]
+        if library.lookup not in self._sources:
+            entries = library.entries
+            held = (h for entry, h in self._holdings.items() if entries.get(entry.key) is entry)
+            sources = (source for holding in held for source in holding.sources)
+            indexed = [s for s in sources if s.row.length or s.row.reader != DOCLING]
+            self._sources[library.lookup] = indexed
+        return self._sources[library.lookup]
 
     def best(self, library: Library) -> list[Source]:
         return [source for entry in library.entries.values() for source in self.holding(entry).best]
@@ -187,6 +208,7 @@ class Shelf:
         """Find and read the sources of *entries*, in their order."""
         entries = list(dict.fromkeys(entries))
         self._stocked.update(entries)
+        self._documents = documents
         self.manuscripts = {path for document in documents for path in document.whole.files}
         locator = self._locator = Locator(self.project, entries, self.manuscripts)
         leads = {entry: locator.leads(entry) for entry in entries}

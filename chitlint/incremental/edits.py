@@ -34,6 +34,7 @@ class Edit(NamedTuple):
         return self.old.file.path
 
 
+@lru_cache(maxsize=8)
 def _sections(file: TextFile) -> list[str]:
     return re.split(manuscript.reader_of(file.path).SECTION_START, file.text)
 

@@ -51,11 +51,17 @@ class Memory:
         self._checks = checks
         self._follows_edits = follows_edits
         self._drafts: dict[str, _Draft] = {}
+        self._outlines: dict[tuple[Record, Answers], Document] = {}
         self._with_prose: dict[tuple[Files, str], Document] = {}
 
     @property
     def followed_edits(self) -> bool:
         return any(draft.edits for draft in self._drafts.values())
+
+    @property
+    def has_same_structure(self) -> bool:
+        """Whether every draft has the same includes and bibliographies as at the last commit."""
+        return all(d.before and (d.before is d.now or d.edits) for d in self._drafts.values())
 
     def save(self) -> None:
         for draft in self._drafts.values():
@@ -95,7 +101,7 @@ class Memory:
             with suppress(NotLocal):
                 self._follow_edits(path, draft, draft.before, prose)
         if record := draft.now if is_now else draft.before:
-            return outlines.document(path, record.outline, answers.file)
+            return self._outline(path, record, answers)
         recorder = Recorder(answers)
         document = manuscript.read(recorder, path, prose=prose)
         if document.reader_state is not None:
@@ -108,8 +114,14 @@ class Memory:
                 draft.before = record
         return document
 
+    def _outline(self, path: str, record: Record, answers: Answers) -> Document:
+        if (record, answers) not in self._outlines:
+            self._outlines[record, answers] = outlines.document(path, record.outline, answers.file)
+        return self._outlines[record, answers]
+
     def _follow_edits(self, path: str, draft: _Draft, old: Record, prose: bool) -> None:
-        assert self._before
+        if not self._before or old.outline["problems"]:
+            raise NotLocal
         whole = Document(path)
         whole.reader_state = json.loads(old.reader_state)
         read = partial(manuscript.reader_of(path).read_stretch, whole=whole, prose=prose)
@@ -167,7 +179,7 @@ class Memory:
     ) -> results.Stored:
         if not draft.edits or not draft.before or not self._before:
             raise NotLocal
-        old = outlines.document(context.document.path, draft.before.outline, self._before.file)
+        old = self._outline(context.document.path, draft.before, self._before)
         was = _with_blocks(context, old, [b for edit in draft.edits for b in edit.was.blocks])
         now = _with_blocks(
             context, context.document, [b for e in draft.edits for b in e.now.blocks]

@@ -32,7 +32,7 @@ class Slots:
 
     def __init__(self, root: str, name: str) -> None:
         self._root = root
-        stem = state.fingerprint(name.encode(errors="replace"))[:24]
+        stem = state.fingerprint(f"{__file__} {name}".encode(errors="replace"))[:24]
         self._names = [f"cache/{stem}-{slot}" for slot in "ab"]
         self._lines = [self._read(name) for name in self._names]
         #: The inputs of the record in each slot, or None.

@@ -59,4 +59,5 @@ def read(files: Files, path: str, *, prose: bool = True) -> Document:
         document = Document(path)
         document.files[path] = TextFile(path, "")
         document.problems.append(problem)
+        document.reader_state = {}
     return document

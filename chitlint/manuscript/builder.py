@@ -46,6 +46,7 @@ class Prose:
     def note(self, blocks: list[Block], file: TextFile, start: int, end: int) -> None:
         block = self.add(NOTE, file, start, end)
         block.notes[self.length - 1] = blocks
+        anchor_notes(block)
 
     def close(self) -> None:
         """End the current block."""
@@ -54,6 +55,11 @@ class Prose:
             if self._block.text.strip():
                 self.blocks.append(self._block)
         self._block, self._pieces, self.length = None, [], 0
+
+
+def anchor_notes(block: Block) -> None:
+    for note in (note for blocks in block.notes.values() for note in blocks):
+        note.host = block
 
 
 def open_file(

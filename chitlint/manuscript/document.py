@@ -153,6 +153,8 @@ class Block:
         self.text = ""
         self.cites: dict[int, Cite] = {}
         self.notes: dict[int, list[Block]] = {}
+        #: For a footnote, the block in which it is anchored.
+        self.host: Block | None = None
         #: (start, end, target), the first two as offsets in the text.
         self.links: list[tuple[int, int, str]] = []
         #: Where each piece of the text starts, and the stretch of the file that it came from.

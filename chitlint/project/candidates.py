@@ -5,10 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable
+from functools import cache, partial
 
 from chitlint import manuscript
 from chitlint.base.errors import Problem
-from chitlint.base.files import join, matches, stem, suffix
+from chitlint.base.files import folders_above, join, matches, stem, suffix
 from chitlint.library.bibliography import Bibliography
 from chitlint.manuscript.document import Document
 from chitlint.project import chapters
@@ -38,6 +39,8 @@ class Candidates:
         self._project = project
         self._files = project.files
         self._read = read
+        self._listed_in = cache(partial(chapters.listed_in, project.files))
+        self.bytes = cache(self._bytes)
 
     def may_be_draft(self, path: str) -> bool:
         """What can be told from the path alone."""
@@ -73,10 +76,10 @@ class Candidates:
         is_housekeeping = name.lower() in _HOUSEKEEPING or name in _HOUSEKEEPING_IN_CAPITALS
         is_notes = not is_wanted and not _NOTES_FOLDERS.isdisjoint(path.lower().split("/")[:-1])
         if is_housekeeping or is_notes or self._is_source(path):
-            return self._declares_bibliography(path) or chapters.is_listed(self._files, path)
+            return self._declares_bibliography(path) or self._is_listed(path)
         return True
 
-    def bytes(self, path: str) -> bytes:
+    def _bytes(self, path: str) -> bytes:
         try:
             return self._files.read(path)
         except Problem:
@@ -86,6 +89,10 @@ class Candidates:
         """Whether it is LaTeX that a program made from a draft beside it."""
         is_twin = suffix(path) == ".tex" and bool(self._origins(path))
         return is_twin and bool(_GENERATED_TEX.search(self.bytes(path)))
+
+    def _is_listed(self, path: str) -> bool:
+        names = (path, posixpath.splitext(path)[0])
+        return any(not self._listed_in(folder).isdisjoint(names) for folder in folders_above(path))
 
     def _declares_bibliography(self, path: str) -> bool:
         return b"bibliography:" in self.bytes(path) and any(
@@ -97,7 +104,7 @@ class Candidates:
         data = self.bytes(path)
         if not data or any(s in data for s in (b"[@", b"{cite", b"data-cite", b"bibliography")):
             return True
-        if chapters.is_listed(self._files, path):
+        if self._is_listed(path):
             return True
         if not re.search(rb'["\s]@\w', data):
             return False
@@ -116,7 +123,7 @@ class Candidates:
     def _is_rendered(self, path: str) -> bool:
         """Whether it is a copy of a draft beside it. One that cites a key of its own is not."""
         origins = self._origins(path)
-        if any(chapters.is_listed(self._files, origin) for origin in origins):
+        if any(self._is_listed(origin) for origin in origins):
             return True  # a book keeps what it makes of a chapter under the chapter's name
         if not origins or (suffix(path) == ".tex" and not self.is_generated(path)):
             return False

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 
 from chitlint.base.errors import Problem
-from chitlint.base.files import Files, folders_above, join
+from chitlint.base.files import Files, join
 
 #: Quarto's, bookdown's, MyST's, Jupyter Book's and pandoc's.
 _PROJECT_FILES = (
@@ -18,15 +17,13 @@ _NAME = re.compile(r"""(?i)[^\s"',\[\]:-][^\n"',\[\]:]*?\.(?:qmd|rmd|md|markdown
 _BARE_NAME = re.compile(r"\b(?:file|root): *[\"']?([^\n\"']*[^\s\"'])")
 
 
-def is_listed(files: Files, path: str) -> bool:
-    """Whether a project file in a folder above *path* names it."""
-    for folder in folders_above(path):
-        for project_file in filter(files.is_file, (join(folder, n) for n in _PROJECT_FILES)):
-            try:
-                text = re.sub(r"(?m)(?:^|\s)#.*", "", files.text(project_file))
-            except Problem:
-                continue  # it is reported with the drafts that take their settings from it
-            listed = {join(folder, name) for name in _NAME.findall(text) + _BARE_NAME.findall(text)}
-            if path in listed or posixpath.splitext(path)[0] in listed:
-                return True
-    return False
+def listed_in(files: Files, folder: str) -> set[str]:
+    """Return the paths, some without their endings, that the project files in *folder* name."""
+    listed: set[str] = set()
+    for project_file in filter(files.is_file, (join(folder, name) for name in _PROJECT_FILES)):
+        try:
+            text = re.sub(r"(?m)(?:^|\s)#.*", "", files.text(project_file))
+        except Problem:
+            continue  # it is reported with the drafts that take their settings from it
+        listed.update(join(folder, name) for name in _NAME.findall(text) + _BARE_NAME.findall(text))
+    return listed

@@ -2,63 +2,78 @@
 
 from __future__ import annotations
 
-from chitlint.manuscript.document import BIBER, BIBTEX, UNKNOWN, Declaration, Document
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from chitlint.library.bibliography import Bibliography
-    from chitlint.library.entries import Entry
+from chitlint.library.bibliography import Bibliography
+from chitlint.library.entries import Entry
+from chitlint.manuscript.document import BIBER, BIBTEX, UNKNOWN, Declaration
+
+
+class Lookup:
+    """The keys and entries of some bibliographies. Drafts that have the same ones share it."""
+
+    def __init__(
+        self, bibliographies: Sequence[Bibliography], processor: str, inline: Sequence[Entry] = ()
+    ) -> None:
+        self._bibliographies = bibliographies
+        self._processor = processor
+        self._inline = inline
+
+    @cached_property
+    def keys(self) -> set[str]:
+        keys = {entry.key for entry in self._inline}
+        for bibliography in self._bibliographies:
+            keys.update(bibliography.keys)
+            if self._processor in (BIBTEX, UNKNOWN):
+                keys.update(bibliography.commented)
+        return keys
+
+    def resolve(self, key: str) -> str | None:
+        """The key of the entry that *key* cites."""
+        return key if key in self.keys else self._other_spellings.get(self._fold(key))
+
+    @cached_property
+    def _other_spellings(self) -> dict[str, str]:
+        spellings: dict[str, str] = {}
+        for bibliography in self._bibliographies:
+            spellings.update((self._fold(name), name) for name in bibliography.keys)
+            if self._processor in (BIBER, UNKNOWN):
+                spellings.update((self._fold(a), name) for a, name in bibliography.aliases.items())
+        return spellings
+
+    def _fold(self, key: str) -> str:
+        key = unicodedata.normalize("NFC", key)
+        return key.lower() if self._processor in (BIBTEX, UNKNOWN) else key
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        """By key; of two with one key, the first."""
+        found: dict[str, Entry] = {}
+        for entries in (*(b.entries for b in self._bibliographies), self._inline):
+            for entry in entries:
+                found.setdefault(entry.key, entry)
+        return found
 
 
 class Library:
     def __init__(
-        self, document: Document, bibliographies: list[tuple[Bibliography, Declaration | None]]
+        self, bibliographies: list[tuple[Bibliography, Declaration | None]], lookup: Lookup
     ) -> None:
         self.bibliographies = [bibliography for bibliography, _ in bibliographies]
         #: Where the draft names each, by path; absent for one that was given or found.
         self.declarations = {b.path: declared for b, declared in bibliographies if declared}
-        self._document = document
-        self._processor = document.processor
-        self._entries: dict[str, Entry] | None = None
-        self._loose: dict[str, str] | None = None
-        self.keys: set[str] = {str(item.get("id")) for item in document.references}
-        for bibliography in self.bibliographies:
-            self.keys.update(bibliography.keys)
-            if self._processor in (BIBTEX, UNKNOWN):
-                self.keys.update(bibliography.commented)
+        self.lookup = lookup
+        self.resolve = lookup.resolve
 
-    def resolve(self, key: str) -> str | None:
-        """The key of the entry that *key* cites."""
-        if key in self.keys:
-            return key
-        if self._loose is None:
-            self._loose = {}
-            for bibliography in self.bibliographies:
-                self._loose.update((self._fold(name), name) for name in bibliography.keys)
-                if self._processor in (BIBER, UNKNOWN):
-                    aliases = bibliography.aliases.items()
-                    self._loose.update((self._fold(alias), name) for alias, name in aliases)
-        return self._loose.get(self._fold(key))
-
-    def _fold(self, key: str) -> str:
-        if not key.isascii():
-            import unicodedata
-
-            key = unicodedata.normalize("NFC", key)
-        return key.lower() if self._processor in (BIBTEX, UNKNOWN) else key
+    @property
+    def keys(self) -> set[str]:
+        return self.lookup.keys
 
     @property
     def entries(self) -> dict[str, Entry]:
-        """By key; of two with one key, the first."""
-        if self._entries is None:
-            from chitlint.library import csl
-
-            inline = [csl.entry(item, self._document.path, 1) for item in self._document.references]
-            self._entries = {}
-            for entries in (*(b.entries for b in self.bibliographies), inline):
-                for entry in entries:
-                    self._entries.setdefault(entry.key, entry)
-        return self._entries
+        return self.lookup.entries
 
     def entry(self, key: str) -> Entry | None:
         return self.entries.get(self.resolve(key) or "")

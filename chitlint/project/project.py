@@ -9,9 +9,10 @@ from functools import cached_property
 from chitlint import manuscript
 from chitlint.base import config, git
 from chitlint.base.files import Files, matches, stem, suffix
+from chitlint.library import csl
 from chitlint.library.bibliography import Bibliography
 from chitlint.library.entries import squash
-from chitlint.project.library import Library
+from chitlint.project.library import Library, Lookup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,6 +72,7 @@ class Project:
         #: Bibliographies from ``--bib`` or the configuration, which override the drafts' own.
         self.given = [*given] or [files.locate("", path) for path in self.config.bibliography]
         self._bibliographies: dict[str, Bibliography] = {}
+        self._lookups: dict[object, Lookup] = later._lookups if later else {}
         #: Each draft that was read, by its path and whether its prose was.
         self.documents: dict[tuple[str, bool], Document] = {}
         #: Reads a draft. At a commit, one that remembers earlier readings takes its place.
@@ -125,4 +127,10 @@ class Project:
         vague = all(declared and declared.doubt and not b.exists for b, declared in found)
         if self.given or (vague and not (document.references and document.is_root)):
             found += [(bibliography, None) for bibliography in self.default_bibliographies]
-        return Library(document, found)
+        bibliographies = tuple(bibliography for bibliography, _ in found)
+        inline = repr((document.path, document.references)) if document.references else ""
+        key = (bibliographies, document.processor, inline)
+        if key not in self._lookups:
+            entries = [csl.entry(item, document.path, 1) for item in document.references]
+            self._lookups[key] = Lookup(bibliographies, document.processor, entries)
+        return Library(found, self._lookups[key])

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 NOTICE = "Apart from the citation gate, this report is an aid to judgement, not a verdict."
 ADVISORY_NOTICE = "This report is an aid to judgement, not a verdict."
 #: These count the library, which drafts share, so they do not add up over drafts.
-_SHARED = ("sources", "no_source", "sources_not_embedded")
+_SHARED = ("sources", "no_source", "own_copies", "sources_not_embedded")
 
 
 class Silenced(NamedTuple):

@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
+from copy import copy
 from functools import cache
 
+from chitlint import manuscript
+from chitlint.base import config
+from chitlint.base.files import suffix
 from chitlint.base.findings import ERROR, PERSISTING, Finding, Result
 from chitlint.base.revision import Revision
 from chitlint.checks import Context
+from chitlint.checks.gate.rules import LOCAL_FILE, UNTRACKED
+from chitlint.corpus.reading import SUFFIXES
 from chitlint.library.entries import squash
+from chitlint.project import drafts
 from chitlint.project.project import Project
 from chitlint.reports.baseline import Comparison, mark_old_gaps
 from chitlint.reports.model import Report
@@ -55,7 +62,9 @@ def with_revision(run: Run, report: Report, names: list[str]) -> None:
         paths = [path for path in paths if not revision.is_later(path)]
     results: dict[str, list[Result]] = {}
     before: list[Context] = []
-    if paths or not run.paths:
+    if run.memory and run.memory.has_same_structure and _only_drafts_differ(run, revision):
+        results = _results_of_edited(run, run.before, report, names)
+    elif paths or not run.paths:
         again = Run(run.before, run.options, paths, names, beside=run, memory=run.memory)
         results, before = {name: again.results(name) for name in names}, again.contexts
     _compare(run, report, results, names)
@@ -64,6 +73,53 @@ def with_revision(run: Run, report: Report, names: list[str]) -> None:
         _excuse_old_errors(run, report, before)
     else:
         _note_what_is_silenced(run, run.before, report)
+
+
+def _only_drafts_differ(run: Run, revision: Revision) -> bool:
+    if revision.edited is None:
+        return False
+    texts = {path for context in run.contexts for path in context.document.files}
+    inputs = {config.NAME, *(path for context in run.contexts for path in context.inputs)}
+    others = set(revision.edited) - texts
+    is_whole = all(context.document.whole is context.document for context in run.contexts)
+    may_matter = (*SUFFIXES, *manuscript.READERS, ".yml", ".yaml", ".bib")
+    return (
+        is_whole and others.isdisjoint(inputs) and not any(suffix(p) in may_matter for p in others)
+    )
+
+
+def _results_of_edited(
+    run: Run, before: Project, report: Report, names: list[str]
+) -> dict[str, list[Result]]:
+    """Check the baseline of the edited documents alone. The others' results are their own."""
+    selection = drafts.Selection()
+    for document in run.selection.documents:
+        if any(map(before.files.differs, document.files)):
+            earlier = drafts.read(before, document.path, prose=run.reads_prose)
+            earlier.named, earlier.leftover = document.named, document.leftover
+            if not earlier.declarations:  # it has borrowed those of a root
+                earlier.declarations, earlier.references = (
+                    document.declarations,
+                    document.references,
+                )
+            selection.documents.append(earlier)
+    again = Run(before, run.options, [], names, run, memory=run.memory, selection=selection)
+    edited = {document.path for document in selection.documents}
+    return {
+        after.name: [
+            *again.results(after.name),
+            *(_without_local_files(r) for r in after.results if r.draft not in edited),
+        ]
+        for after in report.sections
+        if after.name in names
+    }
+
+
+def _without_local_files(result: Result) -> Result:
+    """No commit has these findings, as they are about what Git lacks."""
+    earlier = copy(result)
+    earlier.findings = [f for f in result.findings if f.rule not in (LOCAL_FILE, UNTRACKED)]
+    return earlier
 
 
 def _excuse_old_errors(run: Run, report: Report, before: list[Context]) -> None:

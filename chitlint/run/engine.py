@@ -110,6 +110,7 @@ class Run:
         shelf: Shelf | None = None,
         baseline: Baseline = baselines.NONE,
         memory: Memory | None = None,
+        selection: drafts.Selection | None = None,
     ) -> None:
         self.project = project
         self.options = options
@@ -121,8 +122,8 @@ class Run:
         self._beside = beside
         self.at_commit = options.at_commit and project.files.in_git
         self._checks = {name: checks.load(name) for name in names}
-        prose = any(check.advisory for check in self._checks.values())
-        self.selection = drafts.select(project, paths, prose=prose)
+        self.reads_prose = any(check.advisory for check in self._checks.values())
+        self.selection = selection or drafts.select(project, paths, prose=self.reads_prose)
         self.contexts = [
             checks.Context(project, document, project.library(document), options.own)
             for document in self.selection.documents

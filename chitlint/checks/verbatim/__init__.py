@@ -33,6 +33,9 @@ def reuses(context: Context, result: Result | None = None) -> list[Reuse]:
     result = result or Result(context.document.path)
     sources = context.shelf.sources(context.library)
     only = {context.library.resolve(key) or key for key in context.only}
+    own = set() if only else context.shelf.own_copies.intersection(s.row.hash for s in sources)
+    sources = [source for source in sources if source.row.hash not in own]
+    result.count("own_copies", len(own))
     wanted = {source for source in sources if not only or source.name in only}
     _report_gaps(context, only, bool(wanted), result)
     if not wanted:
@@ -70,19 +73,20 @@ def reuses(context: Context, result: Result | None = None) -> list[Reuse]:
 def _report_gaps(context: Context, only: set[str], any_source: bool, result: Result) -> None:
     """Name each cited entry that has no text, and each entry whose file cannot be read."""
     library, document = context.library, context.document
-    first = {library.resolve(item.key): item for item in reversed(document.citations)}
+    by_spelling = {item.key: item for item in reversed(document.citations)}
+    first = {library.resolve(key): item for key, item in by_spelling.items()}
     for key in sorted(only - library.entries.keys()):
         reason = "the key given with --source is not in the bibliography. Correct it."
         result.not_checked.append(NotChecked(document.path, None, key, reason))
-    for key, entry in library.entries.items():
-        holding = context.shelf.holding(entry)
-        if holding.sources or (only and key not in only):
-            continue
-        result.count("no_source")
-        if key in first:
-            place = first[key].place
-            result.not_checked.append(NotChecked(place.path, place.line, key, holding.reason))
+    lacking = context.shelf.without_source(library)
+    lacking = {key: lacking[key] for key in sorted(only & lacking.keys())} if only else lacking
+    result.count("no_source", len(lacking))
+    for key, holding in lacking.items():
+        if item := first.get(key):
+            line = item.file.position(item.start)[0]
+            result.not_checked.append(NotChecked(item.file.path, line, key, holding.reason))
         elif only or holding.cause not in (causes.NO_FILE, causes.MISSING):
+            entry = library.entries[key]
             result.not_checked.append(NotChecked(entry.path, entry.line, key, holding.reason))
     if not any_source and not result.not_checked:
         reason = causes.explain(causes.NO_FILE, "")
@@ -93,6 +97,8 @@ def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
     parts = [f"{plural(counts['words'], 'word')} against {plural(counts['sources'], 'source')}"]
     if counts["no_source"]:
         parts.append(f"{plural(counts['no_source'], 'entry', 'entries')} with no text")
+    if own := counts.get("own_copies"):
+        parts.append(f"{plural(own, 'PDF')} of the manuscript itself left out")
     if counts["stock_phrases"]:
         parts.append(f"{plural(counts['stock_phrases'], 'stock phrase')} held back")
     if counts["own_work"]:

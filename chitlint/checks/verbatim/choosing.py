@@ -10,7 +10,7 @@ from chitlint.checks import Context
 from chitlint.checks.verbatim.draft import DraftWords
 from chitlint.checks.verbatim.scan import Passage
 from chitlint.corpus.source import Source
-from chitlint.manuscript.document import FOOTNOTE, HEADING, Block
+from chitlint.manuscript.document import HEADING, Block
 from chitlint.manuscript.quotations import Piece
 from chitlint.matching import copies
 
@@ -72,10 +72,7 @@ def where_cited(
 
 def _keys_near(block: Block, context: Context) -> set[str | None]:
     """What a paragraph and its footnotes cite."""
-    blocks = [block]
-    if block.kind == FOOTNOTE:
-        hosts = context.document.blocks
-        blocks += [host for host in hosts if any(block in note for note in host.notes.values())]
+    blocks = [block, *filter(None, [block.host])]
     cites = [cite for b in blocks for _, cite in b.cites_between(0, len(b.text))]
     return {context.library.resolve(item.key) for cite in cites for item in cite.citations}
 

@@ -68,6 +68,11 @@ class Scan:
                 is_exact = self._is_exact(alignment, source)
                 if (is_exact or self._is_near(alignment)) and not self._is_name(alignment, source):
                     self.passages.append(Passage(source, alignment, is_exact))
+        #: For each word of the draft, the sources whose passages match it.
+        self._matched_by: dict[int, dict[Source, None]] = defaultdict(dict)
+        for passage in self.passages:
+            for at in passage.alignment.matched:
+                self._matched_by[at][passage.source] = None
         self._long_runs.sort(key=lambda item: item[0].draft)
 
     def _content(self, start: int, end: int) -> int:
@@ -142,12 +147,9 @@ class Scan:
         ]:
             for at in range(max(start, run.draft), min(end, run.draft_end)):
                 sharing[at][source] = None
-        for other in (
-            p for p in self.passages if p.alignment.start < end and p.alignment.end > start
-        ):
-            for at in other.alignment.matched:
-                sharing[at][other.source] = None
         matched = passage.alignment.matched
+        for at in matched:
+            sharing[at] |= self._matched_by[at]
         own = sum(_unrelated(list(sharing[at])) < _STOCK_SOURCES for at in matched)
         return own < max(SHORTEST, len(matched) / 5) and 2 * own < len(matched)
 

@@ -6,11 +6,15 @@ from contextlib import suppress
 from typing import Any
 
 from chitlint.manuscript.document import Span, Stretch
+from chitlint.manuscript.latex import vocabulary
 from chitlint.manuscript.latex.arguments import Cursor
 from chitlint.manuscript.latex.expander import EndOfFile
 from chitlint.manuscript.latex.macros import Expansion
 from chitlint.manuscript.latex.scanner import Scanner
 from chitlint.manuscript.latex.typesetter import Typesetter
+
+#: The environments that change how the text inside them reads.
+_TELLING = vocabulary.KNOWN_ENVIRONMENTS
 
 
 class StretchScanner(Scanner):
@@ -64,10 +68,12 @@ class StretchScanner(Scanner):
 class StretchTypesetter(StretchScanner, Typesetter):
     def _finish(self) -> None:
         self._finish_prose()
-        self._effects += [self._in_preamble, [name for name, _, _ in self._environments]]
+        self._effects += [self._in_preamble, [n for n, _, _ in self._environments if n in _TELLING]]
 
     def _leave(self, environment: str, whole: Span) -> None:
-        if all(name != environment for name, _, _ in self._environments):
+        if environment in _TELLING and all(
+            name != environment for name, _, _ in self._environments
+        ):
             self._effects.append(f"end {environment}")  # of one that began before the stretch
         super()._leave(environment, whole)
 

@@ -35,6 +35,7 @@ _LIGATURES = {"``": "“", "''": "”", "`": "‘", "--": "–", "---": "—", "
 _GERMAN = {'"`': "„", "\"'": "“", '"<': "«", '">': "»", '"=': "-", '"~': "-", '"-': "", '"|': "",
            '""': "", '"s': "ß", **{f'"{c}': tex.accented('"', c) for c in "aouAOU"}}  # fmt: skip
 _MATHS_END = lazy(r"\\[)\]]|\\.|%.*|\$\$?|\n[ \t]*\n")
+_LONGEST_MATHS = 20_000  # characters
 _LETTER = lazy(r"\s*(?:\{\s*\\?([^\W\d_]?)\s*\}|\\([ij]) ?|([^\W\d_]))")
 
 
@@ -119,6 +120,8 @@ class Typesetter(Scanner):
         return self._german
 
     def _maths(self, cursor: Cursor, start: int, closer: str) -> None:
+        if cursor.text.find(closer, cursor.at, min(cursor.limit, cursor.at + _LONGEST_MATHS)) < 0:
+            return
         for found in _MATHS_END.finditer(cursor.text, cursor.at, cursor.limit):
             if found[0][0] == "\n":
                 return
@@ -154,6 +157,8 @@ class Typesetter(Scanner):
         self._in_preamble = True
 
     def _other(self, name: str, cursor: Cursor, start: int) -> None:
+        if self._environments and words.HEADINGS.get(name, 4) < 4 and not self._in_preamble:
+            self._close_environments(cursor.span(start, cursor.at))
         if self._silent:
             return
         if name in tex.ACCENTS and (letter := _LETTER.match(cursor.text, cursor.at, cursor.limit)):
@@ -180,6 +185,11 @@ class Typesetter(Scanner):
             self._skip_arguments(cursor, 0)
         elif name in words.UNSEEN:
             self._skip_arguments(cursor, words.UNSEEN[name])
+        elif name == "tikzstyle":
+            cursor.group()
+            cursor.take("+")
+            cursor.take("=")
+            cursor.options()
         elif name in words.GENERATED:
             self._skip_arguments(cursor, 1)
             self._opaque(cursor.span(start, cursor.at))
@@ -191,6 +201,14 @@ class Typesetter(Scanner):
             at = cursor.next_token()
             if not cursor.text.startswith("{", at) or cursor.text.startswith("{}", at):
                 self._opaque(cursor.span(start, cursor.at))
+
+    def _close_environments(self, place: Span) -> None:
+        """A table or a picture that seems never to end must not swallow the next section."""
+        names = [name for name, _, _ in self._environments]
+        if names and "thebibliography" not in names:
+            self._picture = None
+            while self._environments:
+                self._leave(self._environments[-1][0], place)
 
     def _skip_arguments(self, cursor: Cursor, count: int) -> None:
         cursor.take("*")
@@ -225,9 +243,12 @@ class Typesetter(Scanner):
         blocks: list[Block] = []
         outer, self._prose = self._prose, Prose(blocks, kind)
         self._prose.level = words.HEADINGS.get(name, 0)
+        depth = len(self._environments)
         try:
             self.scan(Cursor.inside(body))
         finally:
+            while len(self._environments) > depth:
+                self._leave(self._environments[-1][0], body)
             self._prose.close()
             self._prose = outer
         if kind == FOOTNOTE:
@@ -324,6 +345,7 @@ class Typesetter(Scanner):
     def _enter(self, environment: str, cursor: Cursor, start: int) -> None:
         prose = self._prose
         if environment == "document":
+            self._close_environments(cursor.span(start, cursor.at))
             self._in_preamble = False
             return
         self._environments.append((environment, prose.kind, prose.quote))

@@ -6,7 +6,7 @@ import posixpath
 import re
 
 from chitlint.base.files import Files, folders_above, join, suffix
-from chitlint.manuscript.builder import Prose, open_file, open_include
+from chitlint.manuscript.builder import Prose, anchor_notes, open_file, open_include
 from chitlint.manuscript.document import (
     CAPTION,
     CITEPROC,
@@ -214,6 +214,8 @@ class _Walk:
         self._close()
         for blocks in (*self._aside, *self._notes.values()):
             self.reader.document.blocks += blocks
+        for block in self.reader.document.blocks:  # a footnote's text may come after its anchor
+            anchor_notes(block)
 
     def _put(self, text: str, start: int, end: int) -> None:
         if not self.reader.in_references or self.prose.kind == HEADING:

@@ -155,6 +155,13 @@ class Files:
     def text(self, path: str, legacy: tuple[str, ...] = WESTERN) -> str:
         return decode(self.read(path), path, legacy)
 
+    def find_all(self, pattern: str, path: str) -> list[str]:
+        """What a regular expression finds in a file; nothing if the file cannot be read."""
+        try:
+            return re.findall(pattern, self.read(path).decode(errors="replace"))
+        except Problem:
+            return []
+
     def stamp(self, path: str) -> str:
         """Its size and times; "" if it could change again within one tick of the disk's clock."""
         if path in self.unsaved or self.differs(path) or not self.is_file(path):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from functools import cache
 from typing import Any
 
@@ -20,6 +21,7 @@ class Answers:
 
     def __init__(self, files: Files) -> None:
         self.files = files
+        self.find_all = cache(files.find_all)
         self.to = cache(self._answer)
         self.file = cache(lambda path: StoredFile(files, path))
 
@@ -27,6 +29,8 @@ class Answers:
         kind, _, path = question.partition(" ")
         if kind == "walk":
             return state.fingerprint(repr(self.files.walk(path)).encode())
+        if kind == "find_all":
+            return state.fingerprint(repr(self.find_all(*json.loads(path))).encode())
         if kind != "read":
             return bool(getattr(self.files, kind)(path))
         try:
@@ -64,6 +68,10 @@ class Recorder(Files):
     def read(self, path: str) -> bytes:
         self._ask("read", path)
         return self._answers.files.read(path)
+
+    def find_all(self, pattern: str, path: str) -> list[str]:
+        self._ask("find_all", json.dumps([pattern, path]))
+        return self._answers.find_all(pattern, path)
 
     def walk(self, folder: str = "") -> list[str]:
         self._ask("walk", folder)

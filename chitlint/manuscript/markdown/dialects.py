@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 
-from chitlint.base.errors import Problem
 from chitlint.base.files import Files, join
 from chitlint.manuscript.document import Declaration, Document, Span, TextFile
 
@@ -60,20 +59,12 @@ def manubot(files: Files, document: Document) -> None:
             document.declarations.append(
                 Declaration(path, Span(path, document.files[document.path], 0, 0))
             )
-        elif path.endswith((".md", "citation-tags.tsv")):
-            try:
-                aliases.update(_aliases(files, path))
-            except Problem:
-                continue  # it is reported when it is read as a draft
+        elif path.endswith(".md"):
+            aliases.update(files.find_all(r"\[@([^\]\s]+)\]:", path))
+        elif path.endswith("citation-tags.tsv"):
+            aliases.update(f"tag:{tag}" for tag in files.find_all(r"(?m)^\S+", path))
     for citation in document.citations:
         if citation.key in aliases or _IDENTIFIER.match(citation.key):
             citation.needs_entry = False
         elif citation.key.startswith("tag:"):  # which no file defines
             citation.doubt = ""
-
-
-def _aliases(files: Files, path: str) -> list[str]:
-    text = files.read(path).decode(errors="replace")
-    if path.endswith(".tsv"):
-        return [f"tag:{tag}" for tag in re.findall(r"(?m)^\S+", text)]
-    return re.findall(r"(?m)^\[@([^\]\s]+)\]:", text)

@@ -18,7 +18,7 @@ from pathlib import Path
 import generated
 import papers
 import peer
-from timing import SCRIPTS, chitlint, race, timed
+from timing import chitlint, race, timed
 
 BARE = [sys.executable, "-c", "pass"]
 PDFIUM = """
@@ -43,16 +43,15 @@ def repository(folder: Path, name: str, text: str) -> Callable[[], object]:
 
 
 def gate(work: Path) -> list[bool]:
-    folder = work / "gate"
-    generated.library(folder, 0, 5_000)
-    results = []
-    for kind, name in DRAFTS.items():
-        edit = repository(folder, name, generated.draft(15_000, 0, 5_000, latex=kind == "LaTeX"))
-        label = f"gate, 15,000 words of {kind}, 5,000 entries / bare start"
-        results.append(
-            race(label, 3, ([str(SCRIPTS / "chitlint-gate")], folder), (BARE, folder), 301, edit)
-        )
-    return results
+    """Four times the files may take 4.4 times as long."""
+    folders = [work / "gate-500", work / "gate-2000"]
+    for folder, count in zip(folders, (500, 2_000), strict=True):
+        generated.library(folder, 0, 200)
+        for number in range(count):
+            (folder / f"note{number}.md").write_text(f"Text [@{generated.key(number % 200)}].\n")
+        repository(folder, "draft.md", "Text.")
+    small, large = ((chitlint("gate"), folder) for folder in folders)
+    return [race("gate, 2,000 Markdown files / 500", 4.4, large, small, 5)]
 
 
 def sync(work: Path) -> list[bool]:

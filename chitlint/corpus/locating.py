@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
-import re
 import unicodedata
 from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
 from chitlint import manuscript
@@ -58,6 +59,8 @@ class Locator:
         self._by_name: dict[str, list[str]] = {}
         for path in self.candidates:
             self._by_name.setdefault(_name(path), []).append(path)
+        # Most recorded paths lead to one other computer, and that need be found out only once.
+        self._has_folder = cache(_may_be_folder)
         self._known = set(self.candidates)
         self._stems = {posixpath.splitext(name)[0] for name in self._by_name}
         self._recorded = Counter(n for e in entries for n in set(map(_name, e.attachments)))
@@ -103,7 +106,7 @@ class Locator:
 
     def _named(self, entry: Entry) -> list[str]:
         """Files named by the key: PDFs first, then the one nearest to the bibliography."""
-        names = {entry.key.lower()} if entry.key.isalnum() else _spellings(entry.key)
+        names = _spellings(entry.key)
         if self._stems.isdisjoint(names) and entry.key.isascii():
             return []
         found = [
@@ -116,23 +119,30 @@ class Locator:
         return sorted(found, key=lambda p: (_preference(p), stem(p) != entry.key, distance(p), p))
 
     def _resolve(self, entry: Entry, recorded: str) -> str:
-        beside = posixpath.dirname(entry.path)
-        jabref = self.project.folders_of(entry.path)
-        folders = [beside, *(self.files.locate(beside, f) for f in jabref), "", *self._folders]
-        places = [(folder, recorded) for folder in folders]
+        stored = _ZOTERO.search(recorded)
         if recorded.startswith(("/", "~/")) or recorded[1:2] == ":":
-            places = places[:1]
-        elif "/" in recorded:
-            places.append(("", "/" + recorded))  # Mendeley drops the first slash
-        if stored := _ZOTERO.search(recorded):
+            is_here = self._has_folder("/".join(posixpath.dirname(recorded).split("/")[:3]))
+            places = [("", recorded)] if is_here else []
+        else:
+            beside = posixpath.dirname(entry.path)
+            jabref = (self.files.locate(beside, f) for f in self.project.folders_of(entry.path))
+            places = [(folder, recorded) for folder in (beside, *jabref, "", *self._folders)]
+            if "/" in recorded:
+                places.append(("", "/" + recorded))  # Mendeley drops the first slash
+        if stored:
             storages = [*self._folders, *(f"{folder}/storage" for folder in self._folders)]
             places += [(folder, stored[1]) for folder in storages]
-            places.append(("", f"~/Zotero/storage/{stored[1]}"))
+            if self._has_folder("~/Zotero/storage"):
+                places.append(("", f"~/Zotero/storage/{stored[1]}"))
         for folder, name in places:
             if self.files.exists(path := self.files.locate(folder, name)):
                 return path
         same_name = self._by_name.get(_name(recorded), [])
         return next((path for path in same_name if stored and path.endswith(stored[1])), "")
+
+
+def _may_be_folder(path: str) -> bool:
+    return not path.isascii() or os.path.isdir(os.path.expanduser(path or "/"))
 
 
 def _name(path: str) -> str:
@@ -142,7 +152,8 @@ def _name(path: str) -> str:
 
 def _spellings(key: str) -> set[str]:
     """A key with ``:`` or ``/`` cannot be a file's name everywhere."""
-    return {re.sub("[:/]", substitute, key.lower()) for substitute in ("_", "-", "", r"\g<0>")}
+    key = key.lower()
+    return {key, *(key.replace(":", mark).replace("/", mark) for mark in ("_", "-", ""))}
 
 
 def _preference(path: str) -> int:

@@ -46,7 +46,7 @@ def beside(work: Path, peer: str) -> list[bool]:
     ours = chitlint("verbatim", DRAFT)
     gates = (chitlint("gate", DRAFT), keys), ([peer, "draft", "gate", DRAFT], keys)
     return [
-        race("gate, 15,000 words, 5,000 entries / chitragupta", 1, *gates, 11),
+        race("gate, 15,000 words, 5,000 entries / chitragupta", 0.6, *gates, 11),
         race(
             "100 PDFs, from nothing to the first scan / chitragupta",
             0.5,

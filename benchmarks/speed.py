@@ -48,7 +48,7 @@ def gate(work: Path) -> list[bool]:
     for folder, count in zip(folders, (500, 2_000), strict=True):
         generated.library(folder, 0, 200)
         for number in range(count):
-            (folder / f"note{number}.md").write_text(f"Text [@{generated.key(number % 200)}].\n")
+            (folder / f"note{number}.md").write_text(f"Text [@paper{number % 200}].\n")
         repository(folder, "draft.md", "Text.")
     small, large = ((chitlint("gate"), folder) for folder in folders)
     return [race("gate, 2,000 Markdown files / 500", 4.4, large, small, 5)]

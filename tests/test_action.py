@@ -1,6 +1,7 @@
 """The action, simulated on a repository with two branches."""
 
 import gzip
+import runpy
 import shutil
 
 import jsonschema
@@ -213,3 +214,29 @@ def test_the_projects_own_workflow_expects_what_the_example_gives(clone, runner_
     job = Job(clone.root, repo.commit(), runner_temp, {}, {}, inputs)
     seen = {"OUTCOME": "failure" if job.failed else "success", "FINDINGS": job.outputs["findings"]}
     assert repo.run("sh", "-c", verdict["run"], **seen).code == 0
+
+
+def test_with_no_cache_a_shard_is_not_uploaded(repo, tmp_path, monkeypatch):
+    """The script alone, with enrichment left out, as the action would install the models' extra."""
+    script = runpy.run_path(str(CHECKOUT / "ci/check.py"))
+    monkeypatch.setitem(script["main"].__globals__, "enrich", lambda files: {})
+    monkeypatch.chdir(repo.commit(BASE | SOURCES).root)
+    paths = (
+        "GITHUB_OUTPUT",
+        "GITHUB_STEP_SUMMARY",
+        "CHITLINT_CACHE_PATH",
+        "CHITLINT_ENRICHED_PATH",
+    )
+    settings = {"CHITLINT_MODE": "enrich", "CHITLINT_SHARD": "1/1", "RUNNER_TEMP": str(tmp_path)}
+    for name, value in (settings | {name: str(tmp_path / name) for name in paths}).items():
+        monkeypatch.setenv(name, value)
+    for cache, count in (("none", 0), ("auto", 1)):
+        monkeypatch.setenv("CHITLINT_CACHE", cache)
+        script["main"]()
+        assert (tmp_path / "GITHUB_OUTPUT").read_text().count("shard-path=") == count
+        assert len(list(tmp_path.glob("*.gz"))) == count
+
+
+def test_the_summary_opens_with_what_the_branch_silences(pull_request):
+    job = pull_request({"a.md": markdown("[@ghost]"), ".chitlint.yaml": "allow-keys: [ghost]"})
+    assert job.summary.index("Newly silenced") < job.summary.index("ghost") < job.summary.index("**gate**")  # fmt: skip

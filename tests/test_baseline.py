@@ -129,7 +129,7 @@ def test_a_source_that_can_no_longer_be_read_resolves_nothing(branch, baseline):
 
 
 def test_an_undecodable_draft_resolves_nothing(branch):
-    assert {state for state, _, _ in states(branch.write({"a.md": b"\xff\xff"}))} == {"unverified"}
+    assert {state for state, _, _ in states(branch.write({"a.md": b"\0"}))} == {"unverified"}
 
 
 def test_a_source_that_is_added_reveals_new_findings(repo):

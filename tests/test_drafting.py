@@ -153,3 +153,40 @@ def test_style_uses_the_projects_own_rules(folder):
     assert folder.check("style").pick("vale_rule", "column") == [("Own.A", 6)]
     folder.write({".vale.ini": settings.replace("Own", "Absent")})
     assert "configuration" in folder.check("style").reasons[0]
+
+
+@needs("pandoc")
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"a.md": markdown("[@zeta]", **{"citation-abbreviations": "http://127.0.0.1:9/a.json"})}, "fetches no"),
+        ({"a.md": markdown("[@zeta]", csl="s"), "s.csl": '<link href="http://127.0.0.1:9/p" rel="independent-parent"/>'}, "parent"),
+        ({"a.md": markdown("One \\citep[p. 2]{zeta}.")}, "does not see the citation"),
+    ],
+)  # fmt: skip
+def test_a_render_that_would_fetch_or_lose_a_citation_is_refused(folder, files, cause):
+    said = folder.write({"refs.bib": REFS, **files}).run(
+        "chitlint", "render", "a.md", "--to", "html"
+    )
+    assert said.code == 2 and cause in said.text
+
+
+@needs("pandoc")
+@pytest.mark.parametrize(
+    "files",
+    [{"a.md": markdown("![x](../outside.txt)")}, {"a.tex": latex("\\lstinputlisting{../outside.txt}")}],
+)  # fmt: skip
+def test_a_render_names_what_it_takes_from_outside(folder, files):
+    folder.write({"refs.bib": REFS, "../outside.txt": "Private.", **files})
+    said = folder.run("chitlint", "render", *files, "--to", "docx")
+    assert "warning: ../outside.txt lies outside" in said.text
+
+
+@needs("pandoc")
+def test_a_prefix_stays_before_its_group_and_an_ending_may_be_in_capitals(folder):
+    draft = "---\nbibliography: refs.BIB\n---\nOne [@zeta]. Two [see @alpha; @zeta]."
+    folder.write({"refs.BIB": REFS, "a.md": draft}).run(
+        "chitlint", "render", "a.md", "--to", "html"
+    )
+    text = re.sub("<[^>]*>", "", (folder.root / ".chitlint/rendered/a.html").read_text())
+    assert "Two see [2], [1]" in " ".join(text.split())

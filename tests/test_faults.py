@@ -1,8 +1,10 @@
 """Kills, a full disk, crowds, and input over the limits. Nothing is lost or wrongly called clean."""
 
 import random
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import faults
 import generated
@@ -100,3 +102,45 @@ def test_reading_that_takes_too_long_is_stopped(monkeypatch):
     monkeypatch.setattr(limits, "SECONDS", 0.05)
     with pytest.raises(TimeoutError):
         limits.within_time(lambda: [None for _ in iter(int, 1) if False])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE grams SET data = zeroblob(length(data))",
+        "UPDATE grams SET data = CAST(zeroblob(16) || substr(data, 17) AS BLOB)",
+        "DELETE FROM grams",
+        "UPDATE words SET words = zeroblob(length(words))",
+    ],
+)
+def test_a_damaged_index_is_noticed_and_rebuilt(folder, damage):
+    copy = "Young barnacles died at twice the rate seen on sheltered rock nearby."
+    folder.write({"refs.bib": bib("a"), "a.pdf": pdf(f"{copy} {'More words. ' * 60}"), "a.md": markdown(copy)})  # fmt: skip
+    assert folder.check("verbatim").rules == ["copied-text"]
+    with closing(sqlite3.connect(folder.root / ".chitlint/corpus.sqlite")) as db, db:
+        db.execute(damage)
+    said = folder.check("verbatim")
+    assert said.rules == ["copied-text"] and "damaged" in said.data["summary"]["remarks"][0]
+
+
+def test_a_damaged_lock_file_stops_nothing(folder):
+    folder.write({"refs.bib": bib("a"), "a.pdf": pdf("Text."), ".chitlint/corpus.sqlite.lock": "x" * 500})  # fmt: skip
+    assert "1 with text" in folder.run("chitlint", "sync").out
+
+
+def test_a_script_with_no_main_guard_runs_once_under_spawn(folder):
+    script = (
+        "import multiprocessing\n"
+        "spawn = multiprocessing.get_context('spawn')\n"
+        "multiprocessing.get_context = lambda method=None: spawn\n"
+        "from chitlint import api\n"
+        "print(api.check(checks=['verbatim'])['summary']['checks']['verbatim']['readable'])\n"
+    )
+    folder.write({"refs.bib": bib("a"), "a.pdf": pdf("Text."), "a.md": markdown("[@a]"), "s.py": script})  # fmt: skip
+    assert folder.run(sys.executable, "s.py").text == "['a']\n"
+
+
+def test_words_with_vowel_signs_are_searched_whole(folder):
+    texts = {"a.txt": "छोटे तालाब दोपहर में जल्दी गरम होते हैं।", "b.txt": "पुराने पेड़ नदी के किनारे खड़े रहते हैं।"}
+    said = folder.write({"refs.bib": bib("a", "b"), **texts}).run("chitlint", "search", "तालाब").out
+    assert texts["a.txt"] in said and texts["b.txt"] not in said

@@ -1,6 +1,6 @@
 import pytest
 from ruamel.yaml import YAML
-from support import bib, markdown
+from support import bib, latex, markdown, pdf
 
 CONFIG = ".pre-commit-config.yaml"
 INIT = ("chitlint", "init", "--repo", "https://example.org/chitlint", "--rev", "v1")
@@ -22,7 +22,7 @@ def test_adds_the_hooks_once_and_keeps_comments(repo, before):
     assert repo.run(*INIT).code == 0
     after = (repo.root / CONFIG).read_bytes().decode()
     entries = YAML(typ="safe").load(after)["repos"]
-    assert (entries[-1]["rev"], len(entries[-1]["hooks"])) == ("v1", 4)
+    assert (entries[-1]["rev"], len(entries[-1]["hooks"])) == ("v1", 2)
     assert len(entries) == 1 + ("meta" in before)
     assert all(f"#{line.partition('#')[2]}" in after for line in before.splitlines() if "#" in line)
     if "repos: [" not in before:
@@ -64,3 +64,28 @@ def test_github_workflows_are_written_with_the_action_pinned(repo):
     workflow = YAML(typ="safe").load(repo.root / ".github/workflows/chitlint.yml")
     assert workflow["jobs"]["chitlint"]["steps"][-1] == {"uses": "example/chitlint@abc123"}
     assert (repo.root / ".github/workflows/chitlint-push.yml").read_text() == "mine"
+
+
+def test_it_excludes_leftovers_before_it_allows_keys(repo):
+    main = latex("\\input{one}\\cite{a,b,c}")
+    files = {"refs.bib": bib("a", "b", "c"), "main.tex": main, "one.tex": "\\cite{soon}", "a.pdf": pdf("Text.")}  # fmt: skip
+    leftovers = {"old/main.tex": latex("\\cite{a,b,c,gone}"), "talk.tex": latex("\\cite{a,lost}")}
+    said = repo.commit(files | leftovers).run(*INIT, "--yes").out
+    settings = YAML(typ="safe").load(repo.root / ".chitlint.yaml")
+    assert settings == {"exclude": list(leftovers), "allow-keys": ["soon"]}
+    assert "The gate passes" in said and "1 of 3 entries have text" in said
+    assert "0 files read now" in repo.run("chitlint", "sync").out
+
+
+def test_the_first_commit_of_a_new_repository_passes(repo):
+    repo.write({"refs.bib": bib("a"), "main.tex": latex("\\cite{a}"), "cut.tex": "\\cite{gone}"})
+    repo.run(*INIT, "--yes")
+    repo.git("add", "-A")
+    assert repo.run("chitlint-gate", GIT_INDEX_FILE=".git/index").code == 0
+
+
+def test_it_names_the_errors_that_no_setting_mends(repo):
+    refs = bib("a", title="Tides") + bib("a", title="Limpets")
+    said = repo.commit({"refs.bib": refs, "a.md": markdown("[@a]")}).run(*INIT, "--yes").out
+    assert "refs.bib:5: duplicate-key" in said and "mend the errors" in said
+    assert not (repo.root / ".chitlint.yaml").exists()

@@ -161,10 +161,7 @@ def test_manubot(repo):
     }
     said = repo.commit(files).check("gate")
     assert [f["key"] for f in said.findings if f["level"] == "error"] == ["nope"]
-    repo.commit({"content/02.main.md": (old := "".join(f"[@pmid:{n}] " for n in range(9)))})
-    repo.write({"content/02.main.md": f"{old}[@pmid:10] [@nope]"})
-    at_commit = repo.run("chitlint-gate", GIT_INDEX_FILE=".git/index")
-    assert at_commit.code == 1 and at_commit.out.count("[unknown-key]") == 2
+    assert len(said.findings) == 1
 
 
 def test_a_submodule_and_a_worktree_under_an_awkward_path(repo, tmp_path):

@@ -184,8 +184,8 @@ def _keeps_outer_brackets(quotation: str, places: tuple[Found, ...], text: str) 
     """Whether brackets that open or close a quotation agree with any that the source has there."""
     start, end = places[0].start, places[-1].end
     sides = (
-        (rf"\A\W*?({_BRACKET})\s", rf"({_BRACKET})\s*\Z", text[max(0, start - 200) : start]),
-        (rf"\s({_BRACKET})\W*\Z", rf"\A\s*({_BRACKET})", text[end : end + 200]),
+        (rf"\A\W*?({_BRACKET})(?!\w)", rf"({_BRACKET})[\s)]*\Z", text[max(0, start - 200) : start]),
+        (rf"\s({_BRACKET})\W*\Z", rf"\A[\s(]*({_BRACKET})", text[end : end + 200]),
     )
     for in_quotation, in_source, beside in sides:
         ours, theirs = re.search(in_quotation, quotation), re.search(in_source, beside)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -19,11 +20,17 @@ Inputs = dict[str, str | bool]
 class Answers:
     """Answers those questions for one state of the project, each only once."""
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, later: Answers | None = None) -> None:
+        """A baseline takes from the *later* state all that concerns a file that is the same."""
         self.files = files
+        self._later = later
         self.find_all = cache(files.find_all)
-        self.to = cache(self._answer)
-        self.file = cache(lambda path: StoredFile(files, path))
+        self.to: Callable[[str], str | bool] = cache(self._answer)
+        self.file: Callable[[str], TextFile] = cache(self._file)
+
+    def _file(self, path: str) -> TextFile:
+        is_same = self._later and not self.files.differs(path)
+        return self._later.file(path) if self._later and is_same else StoredFile(self.files, path)
 
     def _answer(self, question: str) -> str | bool:
         kind, _, path = question.partition(" ")
@@ -31,6 +38,8 @@ class Answers:
             return state.fingerprint(repr(self.files.walk(path)).encode())
         if kind == "find_all":
             return state.fingerprint(repr(self.find_all(*json.loads(path))).encode())
+        if self._later and not self.files.differs(path):
+            return self._later.to(question)
         if kind != "read":
             return bool(getattr(self.files, kind)(path))
         try:

@@ -47,7 +47,7 @@ class Memory:
         self, now: Files, before: Files | None, checks: Sequence[str], *, follows_edits: bool
     ) -> None:
         self._now = Answers(now)
-        self._before = Answers(before) if before else None
+        self._before = Answers(before, self._now) if before else None
         self._checks = checks
         self._follows_edits = follows_edits
         self._drafts: dict[str, _Draft] = {}
@@ -158,20 +158,18 @@ class Memory:
         )
         if record is None or rest is None:
             return check.run(self._whole(check, context))
-        conditions = state.fingerprint(repr((context.project.config.values, rest)).encode())
-        if record.results.get(name, ("",))[0] != conditions:
-            earlier = draft.before.results.get(name) if draft.before else None
+        key = state.fingerprint(repr((name, context.project.config.values, rest)).encode())
+        if key not in record.results:
+            earlier = draft.before.results.get(key) if draft.before else None
             data = None
-            if check.advisory and earlier and earlier[0] == conditions and record is draft.now:
+            if check.advisory and earlier and record is draft.now:
                 with suppress(NotLocal):
-                    data = self._updated(check, context, draft, earlier[1])
-            data = data or results.stored(check.run(self._whole(check, context)))
-            record.results[name] = conditions, data
+                    data = self._updated(check, context, draft, earlier)
+            record.results[key] = data or results.stored(check.run(self._whole(check, context)))
             draft.unsaved.add(record)
-        result = results.restored(
-            document.path, record.results[name][1], [*check.rules, *check.notes]
-        )
-        result.fingerprint = state.fingerprint(repr((conditions, record.inputs)).encode())
+        record.used.add(key)
+        result = results.restored(document.path, record.results[key], [*check.rules, *check.notes])
+        result.fingerprint = state.fingerprint(repr((key, record.inputs)).encode())
         return result
 
     def _updated(

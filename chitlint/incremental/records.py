@@ -23,8 +23,10 @@ class Record:
     prose: set[str]
     #: The document's ``reader_state`` as JSON text, which only an edit needs parsed.
     reader_state: str
-    #: For each check, a hash of all else that its result depends on, and the result.
-    results: dict[str, tuple[str, Stored]] = field(default_factory=dict)
+    #: Each result, under a hash of the check's name and all else that it depends on.
+    results: dict[str, Stored] = field(default_factory=dict)
+    #: The results that this run has used, which are the ones worth keeping.
+    used: set[str] = field(default_factory=set)
 
 
 class Slots:
@@ -55,7 +57,8 @@ class Slots:
         return Record(self.inputs[slot] or {}, outline, set(prose), reader_state, results)
 
     def save(self, slot: int, record: Record) -> None:
-        parts: list[Any] = [record.inputs, [record.outline, sorted(record.prose), record.results]]
+        results = {key: record.results[key] for key in sorted(record.used)}
+        parts: list[Any] = [record.inputs, [record.outline, sorted(record.prose), results]]
         lines = [*(json.dumps(part, separators=(",", ":")) for part in parts), record.reader_state]
         body = "\n".join(lines).encode()
         with suppress(OSError):  # a read-only checkout is only slower

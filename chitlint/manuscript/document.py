@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from itertools import accumulate
 from typing import NamedTuple
 
 from chitlint.base.findings import Place
@@ -54,10 +55,7 @@ class TextFile:
 
     def position(self, offset: int, *, is_end: bool = False) -> tuple[int, int]:
         if not self._starts:
-            start = 0
-            for line in self.lines:
-                self._starts.append(start)
-                start += len(line) + 1
+            self._starts = [0, *accumulate(len(line) + 1 for line in self.lines[:-1])]
         number = bisect_right(self._starts, offset)
         return number, offset - self._starts[number - 1] + 1
 

@@ -219,7 +219,8 @@ class Run:
                         entry = context.library.entry(gap.key or "")
                         gap.cause = context.shelf.cause_of(entry, gap.reason)
             if self.at_commit:
-                identity.place_gaps(result.not_checked, document)
+                edited = (self._beside or self).project.staged
+                identity.place_gaps(result.not_checked, document, edited)
             identity.assign(result.findings + result.notes, document)
             identity.silence(result, document)
             if any(rule.is_judgement for rule in check.rules):

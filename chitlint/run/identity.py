@@ -8,6 +8,8 @@ from chitlint.library.entries import squash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Container
+
     from chitlint.base.files import Files
     from chitlint.base.findings import Finding, Result
     from chitlint.manuscript.document import Document, Span
@@ -32,10 +34,10 @@ def assign(findings: list[Finding], document: Document) -> None:
             finding.context = paragraphs[where]
 
 
-def place_gaps(gaps: list[NotChecked], document: Document) -> None:
+def place_gaps(gaps: list[NotChecked], document: Document, edited: Container[str]) -> None:
     """Note the text of each item's line, which tells an old item from a new one just like it."""
     for gap in gaps:
-        if gap.line and (file := document.files.get(gap.path)):
+        if gap.line and gap.path in edited and (file := document.files.get(gap.path)):
             gap.context = "".join(file.lines[gap.line - 1 : gap.line])
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import fnmatch
+import re
+
 from chitlint.base.findings import ERROR, WARNING, Finding
 from chitlint.checks.gate.rules import UNKNOWN_KEY, WAYS_OUT
 from chitlint.manuscript.document import BIBTEX, CITEPROC
@@ -20,7 +23,7 @@ def is_built(context: Context) -> bool:
 
 def unknown(context: Context) -> list[Citation]:
     library, citations = context.library, context.document.citations
-    missing = {item.key for item in citations if library.resolve(item.key) is None}
+    missing = {key for key in {item.key for item in citations} if library.resolve(key) is None}
     if context.document.processor == BIBTEX:
         # BibTeX ignores letter case, but takes only the first spelling that it meets.
         exact = {str(item["id"]) for item in context.document.references}
@@ -29,9 +32,8 @@ def unknown(context: Context) -> list[Citation]:
             if first.setdefault(key.lower(), key) != key:
                 missing.add(key)
     if missing and (allowed := context.project.config.allow_keys):
-        from fnmatch import fnmatchcase
-
-        missing = {key for key in missing if not any(fnmatchcase(key, p) for p in allowed)}
+        pattern = re.compile("|".join(map(fnmatch.translate, allowed)))
+        missing = {key for key in missing if not pattern.match(key)}
     return [item for item in citations if item.key in missing and item.needs_entry]
 
 

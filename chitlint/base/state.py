@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 FOLDER = ".chitlint"
 
 #: Raise this when a cached reading changes in shape or meaning.
-_CACHE_FORMAT = 5
+_CACHE_FORMAT = 6
 
 
 def prepare(root: str) -> str:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from chitlint.base.patterns import lazy
+from chitlint.checks.running import Running, names_in, pointer_after
 from chitlint.manuscript.document import CITE, FOOTNOTE, NOTE, Block, Citation, Cite, Document
 from chitlint.manuscript.quotations import Piece, Quotation, quotations
 from chitlint.manuscript.sentences import sentences
@@ -17,7 +18,7 @@ from chitlint.matching.text import blank
 
 # How firmly a quotation is tied to its source.
 SURE = "sure"  # the citation is attached to it or introduces it
-LIKELY = "likely"  # the only citation in its sentence
+LIKELY = "likely"  # the only citation in its sentence, or the last before a bare page
 GUESS = "guess"  # one of several, or from another sentence
 UNCITED = "uncited"
 EXEMPT = "exempt"  # a translation, a paraphrase, or a mere "cf."
@@ -29,6 +30,8 @@ _REPORTING = lazy(
     r"f[io]u?nd|show|describe|define|call|warn|remark|stress|emphasi[sz]e|suggest|insist|assert|"
     r"maintain|point|add|words|according|schreib|écri)"
 )
+#: "Against @roe, Lee writes that": the citation is not the speaker.
+_OTHER_SPEAKER = lazy(r",\s+(?:[A-ZÀ-Þ][^\W\d]+\s+(?:and\s+|et al\.\s+)?)+[a-z]")
 _SECOND_HAND = lazy(
     r"(?i)\b(?:(?:cited|quoted|qtd\.?) (?:in|by)|zit(?:\.|iert) nach|cité (?:par|dans))"
 )
@@ -38,7 +41,6 @@ _TRANSLATED = lazy(
     r"|(?:notre|ma) traduction|nous traduisons|traducción (?:propia|mía))"
 )
 _COMPARE = lazy(r"(?i)\b(?:cf|vgl)\b\.?\s*\Z")
-_CARRIED_OVER = lazy(r"(?i)[\s,.]*\((?:ibid|ebd|(?:pp?\. ?)?\d[\d–-]*\))")
 _VERBATIM = lazy(r"(?i)(?<!not )(?<!non-)(?<!near-)\bverbatim\b")
 _NOT_EXACT = lazy(r"(?i)paraphrase\s+layer|second[-\s]hand")
 
@@ -49,6 +51,13 @@ class Claim(NamedTuple):
     citations: list[Citation] = []  # noqa: RUF012
     #: The targets of its "verbatim" links.
     links: list[str] = []  # noqa: RUF012
+    #: For one with no citation of its own: what its section cites, the nearest first, and the
+    #: names in the sentence that introduces it.
+    section_keys: list[str] = []  # noqa: RUF012
+    names: list[str] = []  # noqa: RUF012
+    #: Whether an "ibid." or a bare page follows it, and the page that this gives.
+    points_back: bool = False
+    locator: str = ""
 
 
 @lru_cache(maxsize=64)
@@ -66,6 +75,7 @@ class Claims:
             self._quoted.setdefault(piece.block, []).append(piece)
         self._sentences: dict[Block, list[tuple[int, int]]] = {}
         self._frames: dict[Block, str] = {}
+        self._running = Running(document)
         self._used_links: set[tuple[Block, int]] = set()
         self.claims = [self._claim(quotation) for quotation in found]
 
@@ -115,6 +125,11 @@ class Claims:
         pairing, cites = (self._around_block if quotation.is_block else self._around)(quotation)
         if pairing != SURE and (linked := self._linked(quotation)):
             return linked
+        pointer = pointer_after(last) if pairing != SURE or not self._attached(last) else None
+        before, after = self._running.around(first) if pointer or pairing != SURE else ([], [])
+        if pointer and pairing != SURE:
+            is_firm = pointer.is_ibid and before and len(before[0].citations) == 1
+            pairing, cites = SURE if is_firm else LIKELY if before else UNCITED, before[:1]
         citations = [citation for cite in cites for citation in cite.citations]
         start = self._sentence(first)[0] if first.block is last.block else 0
         end = max(self._sentence(last)[1], _attached_end(last))
@@ -130,7 +145,23 @@ class Claims:
             return Claim(quotation, EXEMPT, citations)
         if _SECOND_HAND.search(f"{context} {remarks}") and citations:
             return self._second_hand(quotation, citations, start, end)
-        return Claim(quotation, pairing, citations)
+        claim = Claim(quotation, pairing, citations)
+        if pointer:
+            claim = claim._replace(points_back=True, locator=pointer.locator)
+        if pairing == SURE:
+            return claim
+        keys = dict.fromkeys(item.key for cite in before + after for item in cite.citations)
+        return claim._replace(section_keys=[*keys], names=names_in(self._frame(quotation, context)))
+
+    def _frame(self, quotation: Quotation, own_sentence: str) -> str:
+        """The draft's own words that introduce a quotation."""
+        first = quotation.pieces[0].block
+        before = self._neighbour(first, -1) if first.quote else None
+        if not before:
+            return own_sentence
+        end = len(before.text.rstrip())
+        start = self._sentence(Piece(before, end - 1, end))[0]
+        return f"{own_sentence} {self._unquoted(before, start, end)}"
 
     def _second_hand(
         self, quotation: Quotation, citations: list[Citation], start: int, end: int
@@ -167,6 +198,7 @@ class Claims:
             introduces = (
                 at < opening
                 and len(between.split()) <= 12
+                and not _OTHER_SPEAKER.search(between)
                 and (
                     _REPORTING.search(between if cite.narrative else "")
                     or "ccording to" in text[start:at]
@@ -180,9 +212,6 @@ class Claims:
             return SURE if firm else LIKELY, [cite]
         others = near or self._outside(block, 0, len(text))
         cites = [cite for at, cite in sorted(others, key=lambda item: abs(item[0] - last.end))]
-        if not cites and _CARRIED_OVER.match(text, last.end + 1):
-            earlier = (b for b in reversed(self._blocks[: self._index[block]]) if b.cites)
-            cites = list(next(earlier, block).cites.values())[-1:]
         if not cites and block.quote:  # the attribution may be a paragraph of its own
             return self._around_block(quotation)
         return GUESS if cites else UNCITED, cites

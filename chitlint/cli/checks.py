@@ -52,6 +52,7 @@ _SKIP = click.Option(
     help="Leave this check out. Repeatable.",
 )
 _OWN_OPTIONS = {
+    "quotation": [_ALL],
     "verbatim": [
         click.Option(
             ["--source"],

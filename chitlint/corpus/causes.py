@@ -22,6 +22,8 @@ LOCKED = "locked"
 
 #: These may go away without the file changing, so a run with no time budget tries again.
 RETRIED = (CRASHED, STALLED)
+#: The file is only not read yet.
+WAITING = (PENDING, LOCKED)
 
 _TEXTS = {
     NO_ENTRY: "the key is not in the bibliography. Correct it first.",

@@ -10,12 +10,15 @@ import sqlite3
 import zlib
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from chitlint.matching import words
 
 #: Of an n-gram that is more common than this, only a segment's first occurrences are looked at.
 _MOST_POSTINGS = 12
+#: Those in texts that are no source, such as old builds of the draft, are passed over up to here.
+_MOST_SEEN = 300
 #: Segments are merged up to this many bytes, which bounds the memory that a merge takes.
 _LARGEST = 32 << 20
 #: Each segment is at least this many times as large as the next, so there are few.
@@ -100,8 +103,10 @@ class Index:
             self._segments = [segment.cast("q") for segment in segments if segment]
         return True
 
-    def find(self, hashes: Iterable[int]) -> Iterator[tuple[int, int]]:
-        """(hash, position among all words) for each occurrence."""
+    def find(
+        self, hashes: Iterable[int], is_wanted: Callable[[int], bool] = lambda position: True
+    ) -> Iterator[tuple[int, int]]:
+        """(hash, position among all words) for each occurrence at a wanted position."""
         if not self.load():
             raise sqlite3.DatabaseError("the index is damaged")
         ordered = sorted(hashes)
@@ -110,7 +115,9 @@ class Index:
             for hash in ordered:
                 at = bisect_left(segment, hash << 32, at)
                 if at < size and segment[at] >> 32 == hash:
-                    for gram in segment[at : at + _MOST_POSTINGS]:
-                        if gram >> 32 != hash:
-                            break
-                        yield hash, gram & 0xFFFFFFFF
+                    end = bisect_left(segment, hash + 1 << 32, at)
+                    positions = (
+                        gram & 0xFFFFFFFF for gram in segment[at : min(end, at + _MOST_SEEN)]
+                    )
+                    for position in islice(filter(is_wanted, positions), _MOST_POSTINGS):
+                        yield hash, position

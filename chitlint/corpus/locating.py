@@ -45,7 +45,8 @@ class Locator:
         #: Every file that could be a source.
         readable = (path for path in dict.fromkeys(everything) if suffix(path) in SUFFIXES)
         self.candidates = [path for path in readable if path not in manuscripts]
-        beside = {posixpath.splitext(path)[0] for path in drafts}
+        beside = {posixpath.splitext(path)[0] for path in drafts if path in manuscripts}
+        self._bib_files = [path for path in everything if suffix(path) == ".bib"]
         self._by_key = {entry.key: entry for entry in entries}
         #: PDFs that could be matched by DOI or title. The manuscript's own PDF cannot.
         self.pdfs = [
@@ -120,7 +121,8 @@ class Locator:
 
     def _resolve(self, entry: Entry, recorded: str) -> str:
         stored = _ZOTERO.search(recorded)
-        if recorded.startswith(("/", "~/")) or recorded[1:2] == ":":
+        is_relative = not recorded.startswith(("/", "~/")) and recorded[1:2] != ":"
+        if not is_relative:
             is_here = self._has_folder("/".join(posixpath.dirname(recorded).split("/")[:3]))
             places = [("", recorded)] if is_here else []
         else:
@@ -138,7 +140,22 @@ class Locator:
             if self.files.exists(path := self.files.locate(folder, name)):
                 return path
         same_name = self._by_name.get(_name(recorded), [])
-        return next((path for path in same_name if stored and path.endswith(stored[1])), "")
+        moved = (path for path in same_name if stored and path.endswith(stored[1]))
+        return next(moved, "") or (self._beside_original(entry, recorded) if is_relative else "")
+
+    def _beside_original(self, entry: Entry, recorded: str) -> str:
+        """If the bibliography is a link or a copy, a relative path starts beside the original."""
+        for other in self._bib_files if _name(recorded) in self._by_name else ():
+            path = self.files.locate(posixpath.dirname(other), recorded)
+            if other != entry.path and self.files.exists(path):
+                twins = (e for e in self.project.bibliography(other).entries if e.key == entry.key)
+                if any(recorded in twin.attachments for twin in twins):
+                    return path
+        if not os.path.islink(self.files.absolute(entry.path)):
+            return ""
+        original = self.files.relative(os.path.realpath(self.files.absolute(entry.path)))
+        path = self.files.locate(posixpath.dirname(original), recorded)
+        return path if self.files.exists(path) else ""
 
 
 def _may_be_folder(path: str) -> bool:

@@ -15,13 +15,17 @@ def locate(
     shelf: Shelf, sources: list[Source], text: str, *, thorough: bool = False
 ) -> list[tuple[Source, Quoted]]:
     """Every certain match. The index narrows the search unless it is to be *thorough*."""
-    if not thorough:
-        grams = words.positions(words.pack(words.numbers(quoting.without_edits(text))))
-        shared = {(gram, source): 1 for gram, source, _ in shelf.postings(grams, sources)}
-        hits = Counter(source for _, source in shared)
-        sources = [source for source, count in hits.most_common(8) if 3 * count >= len(grams)]
+    sources = sources if thorough else sharing_words(shelf, sources, text, share=1 / 3)
     places = ((source, place) for source in sources for place in quoting.find(text, source.text))
     return [(source, place) for source, place in places if not place.doubt]
+
+
+def sharing_words(shelf: Shelf, sources: list[Source], text: str, share: float) -> list[Source]:
+    """The few sources that have most of the text's n-grams, and at least this *share*."""
+    grams = words.positions(words.pack(words.numbers(quoting.without_edits(text))))
+    shared = {(gram, source): 1 for gram, source, _ in shelf.postings(grams, sources)}
+    hits = Counter(source for _, source in shared)
+    return [source for source, count in hits.most_common(8) if count >= share * len(grams)]
 
 
 def closest(sources: list[Source], text: str) -> tuple[Source, Nearest] | None:

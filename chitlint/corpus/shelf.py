@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from chitlint.base import state
 from chitlint.base.files import suffix
 from chitlint.base.revision import Revision
-from chitlint.corpus import causes, identifying, own_copies
+from chitlint.corpus import causes, own_copies, title_pages
 from chitlint.corpus.ingest import Ingest, Progress, no_progress
 from chitlint.corpus.locating import Leads, Locator
 from chitlint.corpus.reading import SUFFIXES
@@ -17,6 +17,7 @@ from chitlint.corpus.source import Source, shown
 from chitlint.corpus.store import DOCLING, Link, Store, Text
 from chitlint.library.entries import Entry, same_work, squash
 from chitlint.manuscript.document import Document
+from chitlint.matching.text import PAGE_BREAK
 from chitlint.project.library import Library, Lookup
 from chitlint.project.project import Project
 
@@ -112,6 +113,8 @@ class Shelf:
         self.ingest = Ingest(project.files, store, budget, progress)
         #: PDFs in the project that belong to no entry.
         self.unclaimed: list[str] = []
+        #: For an entry, a file that may be its source, though not surely enough to use it.
+        self.likely: dict[Entry, str] = {}
         #: The drafts' own files, which are never sources.
         self.manuscripts: set[str] = set()
         self._locator: Locator | None = None
@@ -209,7 +212,7 @@ class Shelf:
         entries = list(dict.fromkeys(entries))
         self._stocked.update(entries)
         self._documents = documents
-        self.manuscripts = {path for document in documents for path in document.whole.files}
+        self.manuscripts = {path for d in documents if not d.is_notes for path in d.whole.files}
         locator = self._locator = Locator(self.project, entries, self.manuscripts)
         leads = {entry: locator.leads(entry) for entry in entries}
         claimed = [path for lead in leads.values() for path in lead.certain]
@@ -220,11 +223,11 @@ class Shelf:
         ]
         try:
             self.ingest.bring([*filter(None, wanted), *(loose if open_entries else [])])
-            identified = self._identify(open_entries, loose)
+            identified = self._identify(entries, loose) if open_entries else {}
             links = self.store.links()
             remembered = _Remembered(links)
             waiting = {self.ingest.cause(p) for p in loose if not self.ingest.text(p)}
-            unread = next(iter(waiting & {causes.PENDING, causes.LOCKED}), "")
+            unread = next((cause for cause in causes.WAITING if cause in waiting), "")
             for entry, lead in leads.items():
                 holding = self._choose(entry, lead, identified.get(entry), remembered, unread)
                 if holding is not _NOTHING:
@@ -237,24 +240,46 @@ class Shelf:
             self.store.unlock()
 
     def _identify(self, entries: list[Entry], paths: list[str]) -> dict[Entry, str]:
-        texts = {path: text for path in paths if (text := self.ingest.text(path))}
-        if not entries or not texts:
+        """Return each entry's file among *paths*, and note the files that are only likely."""
+        texts = {path: self.ingest.text(path) for path in paths}
+        # A file that is not read yet waits. Any other with no text still has a name.
+        texts = {p: t for p, t in texts.items() if t or self.ingest.cause(p) not in causes.WAITING}
+        if not texts:
             return {}
-
-        def match() -> list[tuple[int, str]]:
-            identifier = identifying.Identifier(entries)
-            index = {entry: position for position, entry in enumerate(entries)}
-            # Of several files for one work, the longest: a paper, not its abstract or slides.
-            ordered = sorted(texts, key=lambda path: texts[path].length)
-            heads = ((path, self.store.head(texts[path])) for path in ordered)
-            return [(index[e], path) for path, head in heads for e in identifier.entries_of(head)]
-
         entries = sorted(entries, key=lambda entry: (entry.path, entry.key))
-        given = [f"{e.key} {e.title} {e.doi} {e.authors[:1]}" for e in entries]
-        given += [f"{path} {text.hash}" for path, text in texts.items()]
+
+        def match() -> list[tuple[int, str, bool]]:
+            from chitlint.corpus import identifying
+
+            identifier, found = identifying.Identifier(entries), []
+            index = {entry: position for position, entry in enumerate(entries)}
+            for path, text in texts.items():
+                head = self.store.head(text) if text else ""
+                for strength, _, entry in identifier.matches(
+                    path, head, partial(self._opening, text)
+                ):
+                    # Of several files for one work, the longest: a paper, not its abstract.
+                    is_sure = strength > identifying.LIKELY
+                    rank = (
+                        is_sure,
+                        bool(text),
+                        strength >= identifying.BY_TEXT,
+                        text.length if text else 0,
+                    )
+                    found.append((rank, (index[entry], path, is_sure)))
+            return [row for _, row in sorted(found)]
+
+        given = [f"{e.key} {e.title} {e.doi} {e.url} {e.year} {e.authors[:3]}" for e in entries]
+        given += [f"{path} {text and text.hash}" for path, text in texts.items()]
         content = state.fingerprint("\n".join(given).encode(errors="replace"))
-        pairs = state.remember(self.project.files, "identified", content, match)
-        return {entries[position]: path for position, path in pairs}
+        rows = state.remember(self.project.files, "identified", content, match)
+        taken = {path for _, path, is_sure in rows if is_sure}
+        self.likely = {entries[position]: path for position, path, _ in rows if path not in taken}
+        return {entries[position]: path for position, path, is_sure in rows if is_sure}
+
+    def _opening(self, text: Text | None) -> list[str]:
+        """The pages after the first among which a book's title page may be."""
+        return self.store.body(text)[0].split(PAGE_BREAK, 9)[1:9] if text and text.pages > 1 else []
 
     def _choose(
         self, entry: Entry, leads: Leads, identified: str | None, known: _Remembered, unread: str
@@ -265,9 +290,10 @@ class Shelf:
                 return holding
         if leads.namesake:
             text = self.ingest.text(leads.namesake)
-            if not text or identifying.agrees(entry, self.store.head(text)):
+            if not text or title_pages.agrees(entry, self.store.head(text)):
                 identified = leads.namesake if text or not identified else identified
-        if identified:
+        # A file with no text is better than none, as it may only need OCR.
+        if identified and (self.ingest.text(identified) or not leads.fallback):
             return self._hold(entry, [identified], "content")
         kept = [
             Source(self.store, text, link.path, entry)

@@ -164,12 +164,17 @@ class Store:
         """(hash, text, word position) for the occurrences of n-grams in *texts*."""
         ordered = sorted((text for text in texts if text.length), key=lambda text: text.base)
         bases = [text.base for text in ordered]
-        if ordered:
-            self.check_index()
-        for hash, position in self._index.find(hashes) if ordered else ():
+        if not ordered:
+            return
+        self.check_index()
+
+        def is_wanted(position: int) -> bool:
             text = ordered[bisect_right(bases, position) - 1]
-            if 0 <= position - text.base < text.length:
-                yield hash, text, position - text.base
+            return 0 <= position - text.base < text.length
+
+        for hash, position in self._index.find(hashes, is_wanted):
+            text = ordered[bisect_right(bases, position) - 1]
+            yield hash, text, position - text.base
 
     def check_index(self) -> None:
         """Rebuild the index if it is damaged."""

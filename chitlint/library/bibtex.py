@@ -21,6 +21,7 @@ _FOLDER = re.compile(r"jabref-meta:\s*fileDirectory[^:]*:(.*?);", re.S)
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*%.*|(?<=[,}\"])[ \t]+%[^{}\n]*$")
 #: A backslash before a brace, or before the quote that ends a field.
 _BEFORE_DELIMITER = re.compile(r'\\(?=[{}]|"\s*[,}])')
+_URL = re.compile(r"https?://[^\s{}]+")
 _MOST_PARENTS = 20
 
 
@@ -153,6 +154,8 @@ def _add_entry(
             attachments.recorded(fields),
             fields.get("year") or fields.get("date", ""),
             re.findall(r"[^\s,]+", f"{fields.get('crossref', '')} {fields.get('xdata', '')}"),
+            url=next(iter(_URL.findall(f"{fields.get('url')} {fields.get('howpublished')}")), ""),
+            is_book=block.entry_type.lower() in ("book", "mvbook", "collection"),
         )
     )
 

@@ -66,4 +66,17 @@ def entry(item: dict[str, Any], path: str, line: int) -> Entry:
     title = re.sub(r"</?[a-z]+[^<>]*>", "", str(item.get("title") or ""))
     doi = clean_doi(str(item.get("DOI") or item.get("doi") or item.get("URL") or ""))
     key, pages = str(item.get("id")), str(item.get("page") or "")
-    return Entry(path, key, line, title, doi, authors, pages, [], str(item.get("issued") or ""))
+    date, url = str(item.get("issued") or ""), str(item.get("URL") or "")
+    return Entry(
+        path,
+        key,
+        line,
+        title,
+        doi,
+        authors,
+        pages,
+        [],
+        date,
+        url=url,
+        is_book=item.get("type") == "book",
+    )

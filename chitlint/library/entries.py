@@ -16,7 +16,7 @@ DOI = r"10\.\d{4,9}/\S+"
 class Entry:
     __slots__ = (
         *("path", "key", "line", "title", "doi", "authors", "pages", "attachments", "year"),
-        "parents",
+        *("parents", "url", "is_book"),
     )
 
     def __init__(
@@ -31,6 +31,8 @@ class Entry:
         attachments: list[str],
         date: str,
         parents: Sequence[str] = (),
+        url: str = "",
+        is_book: bool = False,
     ) -> None:
         #: The bibliography that holds it.
         self.path = path
@@ -51,6 +53,8 @@ class Entry:
         )
         #: The keys that it inherits from, by ``crossref`` or ``xdata``; the nearest first.
         self.parents = parents
+        self.url = url
+        self.is_book = is_book
 
     def row(self) -> list[Any]:
         """The constructor's arguments after *path*, for the cache."""

@@ -38,6 +38,8 @@ def parse(items: list[tuple[str, int, Any]], path: str) -> Parsed:
                 pages,
                 [],
                 _text(fields.get("date")),
+                url=_text(fields.get("url")),
+                is_book=_text(fields.get("type")).lower() == "book",
             )
         )
     return parsed

@@ -48,6 +48,15 @@ class Prose:
         block.notes[self.length - 1] = blocks
         anchor_notes(block)
 
+    def mark(self) -> tuple[int, int]:
+        """The present position, for ``italicise``."""
+        return len(self.blocks), self.length
+
+    def italicise(self, since: tuple[int, int]) -> None:
+        """Record that the text from a ``mark`` on is in italics, if it lies in one block."""
+        if self._block and since[0] == len(self.blocks) and since[1] < self.length:
+            self._block.italics.append((since[1], self.length))
+
     def close(self) -> None:
         """End the current block."""
         if self._block:

@@ -155,6 +155,8 @@ class Block:
         self.host: Block | None = None
         #: (start, end, target), the first two as offsets in the text.
         self.links: list[tuple[int, int, str]] = []
+        #: The stretches of the text that are set in italics.
+        self.italics: list[tuple[int, int]] = []
         #: Where each piece of the text starts, and the stretch of the file that it came from.
         self.offsets: list[int] = []
         self.origins: list[tuple[int, int]] = []
@@ -218,6 +220,8 @@ class Document:
         self.is_root = True
         #: Whether it is a fragment that no root document reaches.
         self.leftover = False
+        #: Whether it is the author's notes beside the manuscript, which may copy on purpose.
+        self.is_notes = False
         #: Whether the user asked for it by name.
         self.named = False
         #: What could not be read, and includes that could not be followed.

@@ -14,6 +14,7 @@ _CLOSERS = {"“": '”"', '"': '"”', "„": '“”"', "«": "»", "»": "«"
             "‹": "›", "›": "‹", "‚": "‘’", "‘": "’'", "'": "'’", OPEN: CLOSE}  # fmt: skip
 #: Each opener that is never closed costs a pass over the paragraph.
 _MOST_UNCLOSED = 100
+_SHORTEST_ITALIC = 8  # words
 _SINGLE = "‘'"
 #: These cannot close, so they open wherever they stand.
 _ALWAYS_OPEN = f"“„「『‚{OPEN}"
@@ -22,9 +23,10 @@ _ASIDE = lazy(
     r"(?i)\b(?:writes?|wrote|says?|said|notes?|noted|argues?|argued|observe[sd]?|explain(?:s|ed)?"
     r"|adds?|added|continue[sd]?|remark(?:s|ed)?|conclude[sd]?|puts? it|schreibt|so|écrit|dit)\b"
 )
+IBID = r"(?i:ibid(?:em)?|ebd|ebenda|idem|id\.|loc\.\s?cit|a\.\s?a\.\s?O)(?![^\W\d])"
 _ATTRIBUTION = lazy(
     rf"(?:(?:^|\n|(?<=[.?!”\"]) +)\s*(?:—|―|–|--)[^\n]{{0,120}}|\([^()]*{CITE}[^()]*\)"
-    rf"|\([^()]*(?:verbatim|\bp\. ?\d)[^()]*\)|[\s.,;{CITE}{NOTE}])+\Z"
+    rf"|\([^()]*(?:verbatim|\b(?:pp?|S)\. ?\d|\b{IBID})[^()]*\)|[\s.,;{CITE}{NOTE}])+\Z"
 )
 _CALLOUT = lazy(r"(?i)\s*(?:\[!\w+\]|(?:note|warning|tip|todo|important|summary)\s*[:.])")
 
@@ -42,6 +44,8 @@ class Quotation(NamedTuple):
 
     pieces: list[Piece]
     is_block: bool = False
+    #: Whether only italics set it off, which may as well mean stress or a title.
+    is_italic: bool = False
 
     @property
     def text(self) -> str:
@@ -66,6 +70,20 @@ def quotations(document: Document) -> list[Quotation]:
         marked = sum(len(quotation.text) for quotation in inline)
         # A block quotation that is mostly one marked quotation is that quotation.
         found += [whole] if whole and marked < 0.6 * len(whole.text) else inline
+        if not whole:
+            found += (quotation for block in run for quotation in _in_italics(block, inline))
+    return found
+
+
+def _in_italics(block: Block, marked: list[Quotation]) -> list[Quotation]:
+    """Passages in italics that a citation follows or introduces."""
+    found = []
+    for start, end in block.italics:
+        beside = block.cites_between(max(0, start - 60), end + 4)
+        pieces = (piece for quotation in marked for piece in quotation.pieces)
+        is_marked = any(p.block is block and p.start < end and start < p.end for p in pieces)
+        if beside and not is_marked and len(block.text[start:end].split()) >= _SHORTEST_ITALIC:
+            found.append(Quotation(_trimmed(block, start, end), is_italic=True))
     return found
 
 

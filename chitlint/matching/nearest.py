@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from chitlint.matching import noise
 from chitlint.matching.exact import Wording, match_at
-from chitlint.matching.folding import GARBLED, fold, is_unspaced, skeleton
+from chitlint.matching.folding import fold, is_unspaced, skeleton
 from chitlint.matching.text import SourceText
 
 _PADDING = 60  # characters of context in which the passage's true ends are looked for
 _CONTEXT = 5  # unchanged words shown beside a change
-_OCR_CONFUSIONS = (("rn", "m"), ("cl", "d"), ("vv", "w"), ("1", "l"), ("i", "l"), ("0", "o"))
 
 
 class Change(NamedTuple):
@@ -158,23 +156,6 @@ def _key(word: str) -> str:
     core = word.strip("\"'“”‘’„«».,;:!?()[]")
     is_plain = core.isascii() and core.replace("-", "").isalpha() and len(core) > 3
     return fold(core) if is_plain else core[:1].lower() + core[1:] if len(core) > 2 else core
-
-
-def looks_misread(source: str, draft: str) -> bool:
-    """Whether a difference is one that OCR or a broken font makes, and an author does not."""
-    theirs, ours = fold(source), fold(draft)
-    if GARBLED in theirs:
-        return (
-            bool(re.fullmatch(".{0,3}".join(map(re.escape, theirs.split(GARBLED)[:6])), ours))
-            or not ours.isalpha()
-        )
-    if not theirs or not ours.isalpha() or len(ours) < 5:
-        return False
-    if re.sub("ffi|ffl|ff|fi|fl", "", ours) == theirs != ours and len(ours) > 6:
-        return True
-    for misread, meant in _OCR_CONFUSIONS:
-        theirs, ours = theirs.replace(misread, meant), ours.replace(misread, meant)
-    return theirs == ours and fold(source) != fold(draft)
 
 
 def looks_mended(source: str, draft: str) -> bool:

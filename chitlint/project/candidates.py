@@ -11,8 +11,8 @@ from chitlint import manuscript
 from chitlint.base.errors import Problem
 from chitlint.base.files import folders_above, join, matches, stem, suffix
 from chitlint.library.bibliography import Bibliography
-from chitlint.manuscript.document import Document
-from chitlint.project import chapters
+from chitlint.manuscript.document import CITEPROC, Document
+from chitlint.project import chapters, dossier
 from chitlint.project.project import Project
 
 _HOUSEKEEPING = frozenset(
@@ -25,6 +25,7 @@ _HOUSEKEEPING_IN_CAPITALS = frozenset(
     AGENTS SKILL""".split()
 )
 _NOTES_FOLDERS = frozenset({"sources", "notes", "dossiers"})
+_READING_FOLDER = re.compile(r"(?i)(?<![a-z])(?:readings?|notes|notizen|ex[cz]erpte?s?)(?![a-z])")
 #: Where Quarto, bookdown and Sphinx put what they make.
 _OUTPUT_FOLDERS = frozenset({"_book", "_site", "_freeze", "_build", "_manuscript", "_extensions"})
 #: What pandoc's template and knitr write into the LaTeX that they make.
@@ -89,6 +90,29 @@ class Candidates:
         """Whether it is LaTeX that a program made from a draft beside it."""
         is_twin = suffix(path) == ".tex" and bool(self._origins(path))
         return is_twin and bool(_GENERATED_TEX.search(self.bytes(path)))
+
+    def mark_notes(self, documents: list[Document]) -> None:
+        """Find the Markdown files that lie apart from the manuscript, and are no part of it.
+
+        They declare no bibliography, and either cite nothing or lie in a folder for notes.
+        """
+        config = self._project.config
+
+        def is_manuscript(document: Document) -> bool:
+            library = self._project.library(document)
+            cites = any(library.resolve(c.key) or c.bracketed for c in document.citations)
+            is_in_notes = _READING_FOLDER.search(posixpath.dirname(document.path))
+            is_declared = document.declarations or document.verbatim_links or document.genre
+            return bool(is_declared or (cites and not is_in_notes))
+
+        manuscripts = list(filter(is_manuscript, documents))
+        folders = {posixpath.dirname(d.path) for d in manuscripts if d.processor == CITEPROC}
+        for document in set(documents).difference(manuscripts) if manuscripts else ():
+            is_wanted = document.named or matches(document.path, config.digests)
+            is_apart = posixpath.dirname(document.path) not in folders
+            if suffix(document.path) in (".md", ".markdown") and is_apart and not is_wanted:
+                has_dossier = dossier.of(self._project, document).exists
+                document.is_notes = not has_dossier and not self._is_listed(document.path)
 
     def _is_listed(self, path: str) -> bool:
         names = (path, posixpath.splitext(path)[0])

@@ -131,6 +131,7 @@ class _Finder:
             document.leftover &= not document.named
         linked = {path for document in documents for path in document.verbatim_links}
         documents = [d for d in documents if d.named or d.path not in linked or d.citations]
+        self._candidates.mark_notes(documents)
         return sorted(documents, key=lambda document: document.path)
 
     def _is_part(self, root: Document, wanted: set[str]) -> bool:

@@ -85,16 +85,14 @@ def _unmatched(old: list[Finding], new: list[Finding]) -> tuple[list[Finding], l
             else:
                 left.append(finding)
         old, new = [finding for finding in old if finding not in taken], left
+    # A passage over several paragraphs is split or joined when one of them moves.
+    before, after = ({part for f in side for part in f.part_ids} for side in (old, new))
+    new = [f for f in new if not f.part_ids or not before.issuperset(f.part_ids)]
     for finding in list(new):
         if twin := next((other for other in old if _is_same_copy(other, finding)), None):
             old.remove(twin)
             new.remove(finding)
-    # A passage over several paragraphs is split or joined when one of them moves.
-    before, after = ({part for f in side for part in f.part_ids} for side in (old, new))
-    return (
-        [f for f in old if not f.part_ids or after.isdisjoint(f.part_ids)],
-        [f for f in new if not f.part_ids or not before.issuperset(f.part_ids)],
-    )
+    return [f for f in old if not f.part_ids or after.isdisjoint(f.part_ids)], new
 
 
 def _is_same_copy(old: Finding, new: Finding) -> bool:

@@ -35,5 +35,6 @@ def _named(report: Report, id: str) -> list[Finding]:
         raise Problem(id, "several findings' ids start like this", "Give the whole id.")
     if not found[0][0].rule.is_judgement:
         cause = f"a finding of the rule `{found[0][0].rule.id}` cannot be accepted"
-        raise Problem(id, cause, "Only those of support, provenance and uncited can. Mend it.")
+        fix = "Only those of verbatim, support, provenance and uncited can. Mend it."
+        raise Problem(id, cause, fix)
     return [finding for group in found for finding in group if finding.rule.is_judgement]

@@ -97,6 +97,7 @@ def _results_of_edited(
         if any(map(before.files.differs, document.files)):
             earlier = drafts.read(before, document.path, prose=run.reads_prose)
             earlier.named, earlier.leftover = document.named, document.leftover
+            earlier.is_notes = document.is_notes
             if not earlier.declarations:  # it has borrowed those of a root
                 earlier.declarations, earlier.references = (
                     document.declarations,

@@ -7,7 +7,7 @@ import os
 from chitlint import checks
 from chitlint.base.errors import Problem
 from chitlint.base.files import Files
-from chitlint.base.findings import NotChecked, Result
+from chitlint.base.findings import NotChecked, Result, listed
 from chitlint.incremental.memory import Memory
 from chitlint.project import drafts
 from chitlint.project.project import Project
@@ -142,6 +142,11 @@ class Run:
         documents = self.selection.documents
         if passed_over := self.selection.passed_over:
             self.remarks.append(f"not drafts, so not checked: {', '.join(passed_over)}")
+        notes = [document.path for document in documents if document.is_notes]
+        if notes and self.reads_prose and not self.at_commit:
+            self.remarks.append(
+                f"taken for notes and left out: {listed(notes, 3)}. Name a file to have it checked"
+            )
         if "agenda" in self._checks and "digest" not in (*self._checks, *self.options.skip):
             digests = [c.document.path for c in self.contexts if checks.load("digest").applies(c)]
             self.remarks += [f"{path} is a digest: `chitlint review` checks it" for path in digests]
@@ -173,7 +178,7 @@ class Run:
         for check in self._checks.values():
             for context in self.contexts[:_EARLY]:
                 try:
-                    if check.start and check.applies(context):
+                    if check.start and not context.document.is_notes and check.applies(context):
                         self._started[check, context] = check.start(context)
                 except Exception:
                     pass  # the check meets it again in its turn, and reports it
@@ -195,7 +200,7 @@ class Run:
     def _result(self, name: str, context: checks.Context) -> Result:
         check, document = self._checks[name], context.document
         try:
-            if not check.applies(context):
+            if (document.is_notes and check.advisory) or not check.applies(context):
                 result = Result(document.path, applies=False)
                 result.fingerprint = "" if document.problems else "does not apply"
             else:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from chitlint.base import state
 from chitlint.base.errors import Problem
 from chitlint.base.files import suffix
-from chitlint.corpus import causes, identifying, transfer
+from chitlint.corpus import causes, title_pages, transfer
 from chitlint.corpus.ingest import Progress, no_progress
 from chitlint.corpus.shelf import Shelf
 from chitlint.corpus.source import Source, shown
@@ -133,7 +133,7 @@ class Inventory:
         return found
 
     def _agrees(self, entry: Entry, source: Source) -> bool:
-        return identifying.agrees(entry, self.shelf.store.head(source.row)) is not False
+        return title_pages.agrees(entry, self.shelf.store.head(source.row)) is not False
 
     def stale(self) -> list[Stale]:
         """Keys that the corpus remembers and no bibliography has."""

@@ -46,4 +46,4 @@ class Options:
         #: A review also covers digests, and loads only models that need no download.
         self.is_review = is_review
         #: The flags that only some checks take.
-        self.own = own
+        self.own = own | {"all": all}

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import posixpath
 from typing import Any
 
-from chitlint.base.files import join
 from chitlint.base.findings import NotChecked, Result, plural
-from chitlint.checks import Check, Context, pages
-from chitlint.checks.claims import EXEMPT, SURE, UNCITED, Claim, claims_of
+from chitlint.checks import Check, Context, candidates, pages
+from chitlint.checks.claims import EXEMPT, SURE, Claim, claims_of
 from chitlint.checks.prose import comparable
-from chitlint.checks.quotation.judging import Candidate, Case, judge
+from chitlint.checks.quotation.judging import Case, Judge
 from chitlint.checks.quotation.rules import MENDED_TYPO, RULES
 from chitlint.library.entries import squash
 from chitlint.matching import quoting
@@ -29,16 +27,14 @@ def run(context: Context) -> Result:
     result = Result(document.path)
     result.counts = dict.fromkeys(_COUNTS, 0)
     claims = claims_of(document)
+    judge = Judge(context, result)
     for claim in claims.claims:
         if claim.pairing == EXEMPT:
-            result.count("exempt")
+            judge.leave(claim.quotation, "exempt")
         elif _is_no_claim(claim, context):
-            result.count("passed_over")
-        elif claim.pairing == UNCITED:
-            result.count("uncited")
+            judge.leave(claim.quotation, "passed_over")
         else:
-            text, place = comparable(claim.quotation.text), claim.quotation.place
-            judge(Case(text, place, claim.pairing, _candidates(claim, context)), context, result)
+            judge.decide(_case(claim, context))
     for block, start, end in claims.unpaired_markers():
         reason = "a link is marked “verbatim”, but no quotation goes with it. Add the marks."
         place = block.place(start, end)
@@ -47,8 +43,22 @@ def run(context: Context) -> Result:
     notes = dossier.of(context.project, document)
     result.not_checked += map(NotChecked.of, notes.evidence_problems)
     for key, _, quote in (item for item in notes.items if item.field == "quote"):
-        judge(Case(quote.text, quote.place, SURE, [_cited(key, "", context)]), context, result)
+        judge.decide(Case(quote.text, quote.place, SURE, [candidates.cited(key, "", context)]))
     return result
+
+
+def _case(claim: Claim, context: Context) -> Case:
+    quotation = claim.quotation
+    return Case(
+        comparable(quotation.text),
+        quotation.place,
+        claim.pairing,
+        candidates.attributed(claim, context),
+        candidates.nearby(claim, context),
+        candidates.named_keys(claim, context),
+        points_back=claim.points_back,
+        is_italic=quotation.is_italic,
+    )
 
 
 def _is_no_claim(claim: Claim, context: Context) -> bool:
@@ -57,7 +67,8 @@ def _is_no_claim(claim: Claim, context: Context) -> bool:
     words = count_words(quoting.without_edits(comparable(text)))
     if claim.links or claim.quotation.is_block:
         return not words
-    has_page = claim.pairing == SURE and any(pages.cited(c.locator) for c in claim.citations)
+    locators = [claim.locator, *(c.locator for c in claim.citations if claim.pairing == SURE)]
+    has_page = any(map(pages.cited, locators))
     if words < (2 if has_page else _SHORTEST):
         return True
     entries = (context.library.entry(citation.key) for citation in claim.citations)
@@ -66,33 +77,6 @@ def _is_no_claim(claim: Claim, context: Context) -> bool:
     main = [word for word in text.split() if word.lower() not in _MINOR_WORDS]
     is_title_case = all(word[0].isupper() for word in main) and not text.isupper()
     return is_title_case and len(main) > 1 and not has_page and not text.endswith(".")
-
-
-def _candidates(claim: Claim, context: Context) -> list[Candidate]:
-    locators = {citation.key: citation.locator for citation in claim.citations}
-    candidates = [_cited(key, locator, context) for key, locator in locators.items()]
-    folder = posixpath.dirname(claim.quotation.pieces[0].block.file.path)
-    return candidates + [_linked(folder, target, context) for target in claim.links]
-
-
-def _cited(key: str, locator: str, context: Context) -> Candidate:
-    entry = context.library.entry(key)
-    holding = context.shelf.holding(entry)
-    reason = "" if holding.sources else holding.reason
-    return Candidate(entry.key if entry else key, holding.sources, reason, locator)
-
-
-def _linked(folder: str, target: str, context: Context) -> Candidate:
-    from urllib.parse import unquote
-
-    name = unquote(target.partition("#")[0])
-    path = join(name.lstrip("/")) if name.startswith("/") else join(folder, name)
-    if path.startswith("../"):
-        return Candidate(target, [], "the link leads out of the repository. Link to a file in it.")
-    if not context.project.files.is_file(path):
-        return Candidate(path, [], "the link is dead: there is no such file. Correct it.")
-    holding = context.shelf.linked(path)
-    return Candidate(path, holding.sources, "" if holding.sources else holding.reason)
 
 
 def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
@@ -113,7 +97,7 @@ def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
 def depends_on(context: Context) -> object:
     document = context.document
     reads_more = document.verbatim_links or dossier.of(context.project, document).exists
-    return None if reads_more else context.library_state()
+    return None if reads_more or context.options.get("all") else context.library_state()
 
 
 CHECK = Check(RULES, run, summarise, notes=[MENDED_TYPO, pages.WRONG_PAGE], depends_on=depends_on)

@@ -6,8 +6,9 @@ from typing import Any
 
 from chitlint.base.files import matches
 from chitlint.base.findings import NotChecked, Result, plural
-from chitlint.checks import Check, Context
+from chitlint.checks import Check, Context, candidates
 from chitlint.checks.verbatim import choosing, describing
+from chitlint.checks.verbatim.common import CommonWording
 from chitlint.checks.verbatim.describing import Reuse
 from chitlint.checks.verbatim.draft import DraftWords
 from chitlint.checks.verbatim.rules import CLOSE_PARAPHRASE, RULES
@@ -45,19 +46,21 @@ def reuses(context: Context, result: Result | None = None) -> list[Reuse]:
     result.count("words", len(draft.words) - len(draft.blocks))
     sources = choosing.cited_first(sources, context, only)
     scan = Scan(draft, context.shelf, sources)
+    common = CommonWording(draft, list(context.library.entries.values()))
+    phrases = context.project.config.stock_phrases
     reported, held_back = [], []
     for copy in choosing.best([p for p in scan.passages if p.source in wanted], draft, context):
-        name, keys = copy.passage.source.name, draft.quoted_from(copy.pieces[0])
-        if keys and name in map(context.library.resolve, keys):
+        name, claim = copy.passage.source.name, draft.quotation_at(copy.pieces[0])
+        if claim and name in candidates.nearby_keys(claim, context):
             held_back += copy.pieces  # the quotation check has taken it up
         elif matches(name, context.project.config.own_work):
             result.count("own_work")
             held_back += copy.pieces
-        elif scan.is_stock(copy.passage, context.project.config.stock_phrases):
+        elif scan.is_stock(copy.passage, phrases) or common.explains(copy.passage):
             result.count("stock_phrases")
             held_back += copy.pieces
         else:
-            reported.append(copy._replace(is_quoted=keys is not None))
+            reported.append(copy._replace(is_quoted=claim is not None))
     copies = list(map(describing.reuse_of, choosing.joined(reported, context)))
     echoes = Echoes(context, [source for source in sources if source in wanted])
     if not echoes.windows_compared:
@@ -99,8 +102,8 @@ def summarise(counts: dict[str, int]) -> tuple[dict[str, Any], str]:
         parts.append(f"{plural(counts['no_source'], 'entry', 'entries')} with no text")
     if own := counts.get("own_copies"):
         parts.append(f"{plural(own, 'PDF')} of the manuscript itself left out")
-    if counts["stock_phrases"]:
-        parts.append(f"{plural(counts['stock_phrases'], 'stock phrase')} held back")
+    if stock := counts["stock_phrases"]:
+        parts.append(f"{plural(stock, 'stock phrase or term', 'stock phrases or terms')} held back")
     if counts["own_work"]:
         parts.append(f"{plural(counts['own_work'], 'passage')} from your own work")
     not_run = [] if counts.get("sentences_embedded") else [CLOSE_PARAPHRASE.id]

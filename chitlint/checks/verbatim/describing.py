@@ -13,12 +13,15 @@ from chitlint.checks.verbatim.rules import CLOSE_PARAPHRASE, COPIED_TEXT, NEAR_C
 from chitlint.corpus.source import Source
 from chitlint.manuscript.document import CITE, NOTE
 from chitlint.manuscript.quotations import Piece, Quotation
+from chitlint.manuscript.statements import plain
 from chitlint.matching import nearest, similarity
 from chitlint.matching.folding import count_words
 
 _CITED = dict(
     zip(choosing.CITED, ("never cited", "cited elsewhere but not here", "cited here"), strict=True)
 )
+#: Findings are ranked by their words, which count for more the less the source is credited.
+_HARM = dict(zip(choosing.CITED, (3, 2, 1), strict=True))
 #: A word-level difference of a longer passage would be too long to read.
 _LONGEST_DIFFERENCE = 80
 _ROUNDING = 40  # characters
@@ -62,7 +65,7 @@ def finding(reuse: Reuse, context: Context) -> Finding:
     length, is_reworded = sum(map(count_words, parts)), reuse.rule is CLOSE_PARAPHRASE
     difference = []
     if not reuse.is_unchanged and not is_reworded and length <= _LONGEST_DIFFERENCE:
-        difference = nearest.Nearest(0, 0, nearest.compare(theirs, text)).difference()
+        difference = nearest.Nearest(0, 0, nearest.compare(theirs, plain(text))).difference()
     verb = (
         "are copied from" if reuse.is_unchanged else "retell" if is_reworded else "closely follow"
     )
@@ -87,7 +90,7 @@ def finding(reuse: Reuse, context: Context) -> Finding:
             "similarity": similarity.measure(text, theirs, cosine).as_json(),
             "source_span": [start, end],
         },
-        rank=choosing.CITED.index(reuse.cited),
+        rank=-round(length * _HARM[reuse.cited]),
         parts=parts,
     )
 

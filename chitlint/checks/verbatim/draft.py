@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
-from chitlint.checks.claims import GUESS, UNCITED, claims_of
+from chitlint.checks.claims import GUESS, UNCITED, Claim, claims_of
 from chitlint.manuscript.document import HEADING, Block, Document
 from chitlint.manuscript.quotations import Piece
 from chitlint.matching import words
@@ -16,13 +16,12 @@ _BARRIER = "ʘ"
 class DraftWords:
     def __init__(self, document: Document) -> None:
         skipped: dict[Block, list[Piece]] = {}
-        #: Quotations with no firm citation, each with the keys that it may be from.
-        self._loose: dict[Block, list[tuple[Piece, set[str]]]] = {}
+        #: Quotations with no firm citation.
+        self._loose: dict[Block, list[tuple[Piece, Claim]]] = {}
         for claim in claims_of(document).claims:
             for piece in claim.quotation.pieces:
                 if claim.pairing in (GUESS, UNCITED):
-                    keys = {citation.key for citation in claim.citations}
-                    self._loose.setdefault(piece.block, []).append((piece, keys))
+                    self._loose.setdefault(piece.block, []).append((piece, claim))
                 else:
                     skipped.setdefault(piece.block, []).append(piece)
         self.blocks = [block for block in document.blocks if block.kind != HEADING]
@@ -39,12 +38,12 @@ class DraftWords:
             self.words += words.numbers(text)
             self.words.append(0)  # no word has this number, so no run leaves its block
 
-    def quoted_from(self, piece: Piece) -> set[str] | None:
-        """If *piece* is a quotation with no firm citation, the keys that it may be from."""
-        for quotation, keys in self._loose.get(piece.block, []):
+    def quotation_at(self, piece: Piece) -> Claim | None:
+        """The quotation with no firm citation that *piece* lies in, if any."""
+        for quotation, claim in self._loose.get(piece.block, []):
             overlap = min(piece.end, quotation.end) - max(piece.start, quotation.start)
             if overlap > 0.8 * (piece.end - piece.start):
-                return keys
+                return claim
         return None
 
     def piece(self, start: int, end: int) -> Piece:

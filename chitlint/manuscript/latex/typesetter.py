@@ -35,6 +35,7 @@ _LIGATURES = {"``": "“", "''": "”", "`": "‘", "--": "–", "---": "—", "
 _GERMAN = {'"`': "„", "\"'": "“", '"<': "«", '">': "»", '"=': "-", '"~': "-", '"-': "", '"|': "",
            '""': "", '"s': "ß", **{f'"{c}': tex.accented('"', c) for c in "aouAOU"}}  # fmt: skip
 _MATHS_END = lazy(r"\\[)\]]|\\.|%.*|\$\$?|\n[ \t]*\n")
+_DESCRIPTION = lazy(r"(?:\A|,)\s*description\s*=\s*(?=\{)")
 _LONGEST_MATHS = 20_000  # characters
 _LETTER = lazy(r"\s*(?:\{\s*\\?([^\W\d_]?)\s*\}|\\([ij]) ?|([^\W\d_]))")
 
@@ -159,9 +160,15 @@ class Typesetter(Scanner):
     def _other(self, name: str, cursor: Cursor, start: int) -> None:
         if self._environments and words.HEADINGS.get(name, 4) < 4 and not self._in_preamble:
             self._close_environments(cursor.span(start, cursor.at))
-        if self._silent:
+        if name in words.GLOSSARY_ENTRIES and not self._unseen:
+            self._glossary_entry(name, cursor)
+        elif name == "abstract" and self._in_preamble and (body := cursor.group()):
+            self._printed_elsewhere(body)
+        elif self._silent:
             return
-        if name in tex.ACCENTS and (letter := _LETTER.match(cursor.text, cursor.at, cursor.limit)):
+        elif name in tex.ACCENTS and (
+            letter := _LETTER.match(cursor.text, cursor.at, cursor.limit)
+        ):
             cursor.at = letter.end()
             base = letter[1] or letter[2] or letter[3] or ""
             self._put(tex.accented(name, base), cursor.span(start, cursor.at))
@@ -175,6 +182,11 @@ class Typesetter(Scanner):
                 self._skip_arguments(cursor, 0)
         elif name in words.HEADINGS or name in words.CAPTIONS or name in words.FOOTNOTES:
             self._apart(name, cursor, start)
+        elif name in words.ITALICS and cursor.text.startswith("{", cursor.at):
+            since = self._prose.mark()
+            if body := cursor.group():
+                self.scan(Cursor.inside(body))
+                self._prose.italicise(since)
         elif name in words.QUOTES:
             self._quote_command(name, cursor, start)
         elif name in ("epigraph", "qitem", "dictum"):
@@ -258,6 +270,31 @@ class Typesetter(Scanner):
         else:
             outer.close()
             outer.blocks += blocks
+
+    def _glossary_entry(self, name: str, cursor: Cursor) -> None:
+        cursor.group()
+        fields = cursor.group()
+        body = cursor.group() if name.startswith("long") else None
+        if fields and not body and (found := _DESCRIPTION.search(fields.text)):
+            inside = Cursor.inside(fields)
+            inside.at += found.end()
+            if body := inside.group():
+                self._scan_unseen(cursor.span(fields.start, fields.start + found.start()))
+                self._printed_elsewhere(body)
+                self._scan_unseen(cursor.span(inside.at, fields.end))
+                return
+        if fields:
+            self._scan_unseen(fields)
+        if body:
+            self._printed_elsewhere(body)
+
+    def _printed_elsewhere(self, body: Span) -> None:
+        """Prose that even the preamble may hold."""
+        self._prose.close()
+        was_in_preamble, self._in_preamble = self._in_preamble, False
+        self.scan(Cursor.inside(body))
+        self._prose.close()
+        self._in_preamble = was_in_preamble
 
     def _quote_command(self, name: str, cursor: Cursor, start: int) -> None:
         cursor.take("*")

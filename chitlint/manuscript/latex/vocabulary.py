@@ -13,7 +13,10 @@ def _counts(*groups: str) -> dict[str, int]:
 HEADINGS = {"part": -1, "chapter": 0, "section": 1, "subsection": 2, "subsubsection": 3,
             "paragraph": 4, "subparagraph": 5, "frametitle": 4}  # fmt: skip
 CAPTIONS = _names("caption subcaption captionof")
+#: Each defines a glossary's entry, which is printed wherever it is defined.
+GLOSSARY_ENTRIES = _names("newglossaryentry longnewglossaryentry provideglossaryentry")
 FOOTNOTES = _names("footnote footnotetext endnote sidenote marginpar thanks")
+ITALICS = _names("emph textit textsl")
 BREAKS = _names("par item newpage clearpage maketitle bigskip medskip smallskip")
 
 #: Commands that quote, with the number of arguments that come before the text.

@@ -186,6 +186,7 @@ class _Walk:
         self._outer: list[Prose] = []
         self._inline_notes: list[int] = []
         self._links: list[int] = []
+        self._italics: list[tuple[int, int]] = []
         self._notes: dict[str, list[Block]] = {}
         self._aside: list[list[Block]] = []
         self._quote_depth = 0
@@ -243,6 +244,8 @@ class _Walk:
             self._hidden += 1
         elif tag == "Link":
             self._links.append(self.prose.length)
+        elif tag == "Emphasis":
+            self._italics.append(self.prose.mark())
         elif tag == "Image":
             self._aside.append([])
             self._push(self._aside[-1], CAPTION)
@@ -273,6 +276,8 @@ class _Walk:
                 self._put(OPAQUE, start, end)
         elif tag == "Link":
             self._link(self._links.pop(), start, end)
+        elif tag == "Emphasis":
+            self.prose.italicise(self._italics.pop())
         elif tag in ("Image", "FootnoteDefinition"):
             self._pop()
         elif tag == "TableCell":

@@ -179,7 +179,10 @@ class Code(Markup):
         """A content block, as the function or the argument that takes it has it set."""
         start, outer = self.at - 1, self.prose
         if self.unseen or role in _INLINE:
+            since = outer.mark()
             self.markup(is_nested=True)
+            if role == "emph":
+                outer.italicise(since)
             return
         if role in _SETTINGS:
             self.unseen_content()

@@ -42,6 +42,8 @@ class Markup:
         self.defining = ""
         #: Whether this is among the arguments of ``bibliography``.
         self.in_bibliography = False
+        #: Where the open emphasis began.
+        self._italics: tuple[int, int] | None = None
 
     def span(self, start: int, end: int) -> Span:
         return Span(self.text[start:end], self.file, start, end)
@@ -119,6 +121,10 @@ class Markup:
                 and self.text[self.at : self.at + 1].isalnum()
             )
             self.put(token * is_inside, start, self.at)
+            if token == "_" and not is_inside and not self.unseen:
+                if self._italics:
+                    self.prose.italicise(self._italics)
+                self._italics = None if self._italics else self.prose.mark()
         else:
             self.put(_SHORTHANDS.get(token, token), start, self.at)
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 ERROR, WARNING, NOTE = "error", "warning", "note"
 LEVELS = (ERROR, WARNING)
+HINT = "hint"
 #: A finding's state against a baseline.
 NEW, PERSISTING, RESOLVED, UNVERIFIED = "new", "persisting", "resolved", "unverified"
 
@@ -144,6 +145,7 @@ class Finding:
         parts: Sequence[str] = (),
         sentence: str = "",
         cause: str = "",
+        is_hint: bool = False,
     ) -> None:
         self.rule = rule
         self.place = place
@@ -160,6 +162,8 @@ class Finding:
         self.sentence = sentence or text
         #: Many findings of one rule with the same cause are shown as one, with a count.
         self.cause = cause
+        #: Whether it is too seldom worth acting on for the agenda, which lists it as a rating.
+        self.is_hint = is_hint
         self.sketch: Sketch | None = None
         self.part_ids: list[str] = []
         self.rank = rule.rank if rank is None else rank
@@ -288,6 +292,23 @@ class Result:
 
     def count(self, name: str, amount: int = 1) -> None:
         self.counts[name] = self.counts.get(name, 0) + amount
+
+    def rate_hints(self) -> None:
+        """Turn the findings that are only hints into ratings."""
+        for hint in (finding for finding in self.findings if finding.is_hint):
+            details = {"rule": hint.rule.id, "id": hint.id}
+            self.ratings.append(
+                Rating(
+                    hint.place,
+                    HINT,
+                    hint.text,
+                    hint.evidence,
+                    order=-1,
+                    details=details,
+                    remark=hint.message,
+                )
+            )
+        self.findings = [finding for finding in self.findings if not finding.is_hint]
 
 
 def plural(number: int, noun: str, many: str | None = None) -> str:

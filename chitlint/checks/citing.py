@@ -32,7 +32,9 @@ def statements_of(document: Document) -> list[Statement]:
 
 @lru_cache(maxsize=64)
 def language_of(document: Document) -> str:
-    return language.guess(" ".join(block.text for block in document.blocks[:200]))
+    """It goes by blocks from all over the draft, as an abstract may be in another language."""
+    sample = document.blocks[:: len(document.blocks) // 100 + 1]
+    return language.guess(" ".join(block.text[:200] for block in sample))
 
 
 def is_no_digest(context: Context) -> bool:

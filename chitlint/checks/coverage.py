@@ -61,6 +61,7 @@ _GENERIC = lazy(
 class _Query(NamedTuple):
     text: str
     place: Place
+    is_heading: bool = False
 
 
 def _queries(context: Context) -> list[_Query]:
@@ -74,7 +75,9 @@ def _queries(context: Context) -> list[_Query]:
     for section in (section for section in sections(document) if section.headings):
         heading = section.headings[-1]
         if len(language.query_terms(_GENERIC.sub(" ", section.title), "")) >= 2:
-            found.append(_Query(section.title, heading.place(0, len(heading.text))))
+            found.append(
+                _Query(section.title, heading.place(0, len(heading.text)), is_heading=True)
+            )
     return found
 
 
@@ -153,6 +156,7 @@ def _overlooked(query: _Query, item: Found, position: int) -> Finding:
         keys=[name],
         evidence=item.evidence,
         rank=position,
+        is_hint=query.is_heading,
     )
 
 

@@ -36,6 +36,8 @@ _LABELS = {SUPPORTED: "wording found", WEAK: WEAK, NO_SUPPORT: NO_SUPPORT}
 _COUNTS = {SUPPORTED: "wording_found", WEAK: "weak", NO_SUPPORT: "no_support_found"}
 #: The least share of the claim's terms for each band. docs/accuracy.md has their effect.
 _SUPPORTED_SHARE, _WEAK_SHARE = 0.5, 0.25
+#: A source with this share of the terms, however scattered, is on the claim's subject.
+_ON_TOPIC = 0.5
 _SHOWN, _CANDIDATES = 3, 6
 #: A sentence that reports a result is more often what is cited than one that sets out a question.
 _RESULT = lazy(
@@ -58,6 +60,8 @@ class _Traced(NamedTuple):
     lacking: list[str]
     #: Why it is only weak, though its wording was found.
     doubt: str
+    #: How many of the claim's terms the source has anywhere.
+    share_anywhere: float
 
 
 def run(context: Context) -> Result:
@@ -108,9 +112,10 @@ def _trace(statement: Statement, source: Source, context: Context) -> _Traced:
         doubt = _disagreement(claim, texts[best[0]], near)
     band = SUPPORTED if share >= _SUPPORTED_SHARE and not doubt else WEAK
     passages = [source.evidence(*index.span(at), texts[at]) for at in best]
-    return _Traced(
-        source, band if share >= _WEAK_SHARE else NO_SUPPORT, share, passages, lacking, doubt
-    )
+    terms = index.of(claim)
+    anywhere = sum(bool(index.holding(term)) for term in terms) / max(1, len(terms))
+    band = band if share >= _WEAK_SHARE else NO_SUPPORT
+    return _Traced(source, band, share, passages, lacking, doubt, anywhere)
 
 
 def _disagreement(claim: str, passage: str, near: str) -> str:
@@ -160,6 +165,7 @@ def _findings(statement: Statement, traced: list[_Traced], *, is_whole: bool) ->
         evidence=_evidence(best),
         details={"band": best.band, "missing_numbers": lacking},
         sentence=statement.sentence,
+        is_hint=rule is WORDING_NOT_FOUND and max(t.share_anywhere for t in traced) >= _ON_TOPIC,
     )
     return [finding]
 

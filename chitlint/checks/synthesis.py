@@ -47,7 +47,10 @@ def run(context: Context) -> Result:
             continue
         result.count("single_source")
         message = f"this {unit} leans on {min(keys)} alone ({plural(keys.total(), 'citation')})"
-        finding = Finding(SINGLE_SOURCE, _place(part), message, text=text, keys=[*keys])
+        is_hint = fewest > 1  # a paper may well discuss one work for a paragraph
+        finding = Finding(
+            SINGLE_SOURCE, _place(part), message, text=text, keys=[*keys], is_hint=is_hint
+        )
         result.findings.append(finding)
     rows = [(part.title or "(opening)", _cited(part.blocks, context)) for part in parts]
     if rows := [(title, keys) for title, keys in rows if keys]:

@@ -69,8 +69,11 @@ def _left_out(path: str, book: Book, context: Context) -> Finding:
     lost = sorted({resolve(key) or key for key in book.left_out[path]} - kept)
     message = f"{path} is not in {context.document.path}"
     message += f", which so loses {plural(len(lost), 'source')}: {listed(lost)}" * bool(lost)
+    is_hint = not book.left_out[path]  # a template's unused parts cite nothing
     details = {"unit": path, "lost_keys": lost}
-    return Finding(LEFT_OUT, _mention(path, book), message, text=path, details=details)
+    return Finding(
+        LEFT_OUT, _mention(path, book), message, text=path, details=details, is_hint=is_hint
+    )
 
 
 def _mention(path: str, book: Book) -> Place:

@@ -74,6 +74,7 @@ _OWN_OPTIONS = {
     "coverage": [_ALL, _MODELS, _QUERY],
     "figure": [_ALL, _TIME_LIMIT],
     "agenda": [
+        _ALL,
         _SKIP,
         click.Option(
             ["--accept"], multiple=True, metavar="ID", help="Accept this finding. Repeatable."
@@ -90,6 +91,7 @@ def _accept(options: Options, ids: tuple[str, ...], reason: str | None) -> int:
     if not ids or not (reason and reason.strip()):
         raise click.UsageError("--accept ID and --reason TEXT go together.")
     files, options.skip = Files(find_root(options.paths)), ("figure",)
+    options.rates_hints = False  # a hint's own check shows its id
     written = accepting.accept(files, engine.run(files, options), ids, reason.strip())
     say(*(f"Accepted in {path}. Commit it." for path in written))
     return 0

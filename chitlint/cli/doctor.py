@@ -99,6 +99,30 @@ def _hooks(files: Files) -> None:
         _line(True, "hooks", "configured and installed")
 
 
+def _likely_files(inventory: Inventory) -> None:
+    import json
+
+    shelf = inventory.shelf
+    likely = {e.key: path for e, path in shelf.likely.items() if not shelf.holding(e).sources}
+    if likely:
+        advice = f"these may be sources. Look at each, and paste the right ones into {config.NAME}:"
+        _line(False, "sources", advice)
+        quoted = (
+            [json.dumps(text, ensure_ascii=False) for text in pair]
+            for pair in sorted(likely.items())
+        )
+        say("files:", *(f"  {key}: {path}" for key, path in quoted))
+
+
+def _worth_getting(inventory: Inventory) -> None:
+    from chitlint.run import wanted
+
+    if found := wanted.sources(inventory):
+        count = plural(len(found), "cited work has", "cited works have")
+        _line(False, "sources", f"{count} no file. Most worth getting, by what waits on each:")
+        say(*(f"{'':22}{item}" for item in found[:_MOST_LISTED]))
+
+
 def _contents(inventory: Inventory) -> int:
     documents, shelf = inventory.documents, inventory.shelf
     shelf.store.check_index()
@@ -128,6 +152,8 @@ def _contents(inventory: Inventory) -> int:
         "sources",
         f"{reasons['']:,} of {len(inventory.entries):,} entries have text",
     )
+    _likely_files(inventory)
+    _worth_getting(inventory)
     if reasons[causes.NO_FILE]:
         keys = [e.key for e in inventory.entries if shelf.holding(e).cause == causes.NO_FILE]
         _line(False, "sources", f"{listed(keys)}: {causes.explain(causes.NO_FILE, '')}")

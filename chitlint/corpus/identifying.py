@@ -105,7 +105,9 @@ def _by_text(entry: Entry, page: Page, likeness: Likeness) -> tuple[int, int]:
     if likeness.authors or (is_named and not page.has_byline):
         return BY_TEXT, at
     if not entry.authors:
-        return BY_TEXT if at < (1_500 if len(title) >= SHORT_TITLE else 1) else LIKELY, at
+        if len(title) < SHORT_TITLE:
+            return NONE if at else BY_TEXT, at
+        return BY_TEXT if at < 1_500 else LIKELY, at
     if title == titles[0] and len(title) >= SHORT_TITLE:
         is_cited = at > 1_500 and not page.has_author(entry, beside=at)
         is_unsigned = at < 100 and not page.has_byline
@@ -136,7 +138,8 @@ def _by_name(entry: Entry, likeness: Likeness, page: Page) -> int:
         return BY_NAME
     if has_year and not others and not is_readable:
         return BY_NAME
-    return LIKELY if has_year or title_words or not is_readable else NONE
+    is_alike = not is_readable or has_year or title_words > len(others)
+    return LIKELY if is_alike else NONE
 
 
 def _is_twin(match: Match, best: Match) -> bool:

@@ -28,6 +28,18 @@ def sharing_words(shelf: Shelf, sources: list[Source], text: str, share: float) 
     return [source for source, count in hits.most_common(8) if count >= share * len(grams)]
 
 
+def closest_to_quotation(sources: list[Source], quotation: str) -> tuple[Source, Nearest] | None:
+    """Where omissions part a quotation, the nearest passage to its one part that is not there."""
+    whole = closest(sources, quoting.without_edits(quotation))
+    parts = quoting.between_omissions(quotation)
+    if whole and len(parts) > 1:
+        missing = [part for part in parts if not quoting.find(part, whole[0].text)]
+        if 0 < len(missing) < len(parts):
+            part = closest([whole[0]], quoting.without_edits(max(missing, key=len)))
+            return part if part and part[1].share >= min(0.75, whole[1].share) else whole
+    return whole
+
+
 def closest(sources: list[Source], text: str) -> tuple[Source, Nearest] | None:
     """The source whose nearest passage has most of the words, and that passage."""
     nearby = [(source, near) for source in sources if (near := nearest.nearest(text, source.text))]

@@ -17,6 +17,8 @@ from chitlint.matching import facts, language, units, words
 from chitlint.matching.support import Passages
 from chitlint.matching.text import PAGE_BREAK, SourceText
 
+_FEWEST_WORDS = 5  # on an average page
+
 
 class Source:
     """Its text is loaded when first needed. One that a draft links to has no entry."""
@@ -51,9 +53,18 @@ class Source:
         return language.guess(self.text.text[:8_000])
 
     @property
+    def quality(self) -> str:
+        """A web page that was printed as pictures has only the browser's headers for text."""
+        row = self.row
+        is_bare = (
+            row.pages > 2 and row.length < _FEWEST_WORDS * row.pages and row.reader == "pdfium"
+        )
+        return causes.PARTLY_SCANNED if is_bare and row.quality == causes.GOOD else row.quality
+
+    @property
     def flaw(self) -> str:
         """Why words that are not found may still be in the work, or ""."""
-        return causes.FLAWS.get(self.row.quality, "")
+        return causes.FLAWS.get(self.quality, "")
 
     @cached_property
     def body_pages(self) -> list[str]:

@@ -88,6 +88,12 @@ def split(quotation: str) -> list[Part]:
     return parts
 
 
+def between_omissions(quotation: str) -> list[str]:
+    """The stretches that ellipses part it into."""
+    marked = _EDIT.sub(lambda edit: "\0" if edit["ellipsis"] else edit[0], quotation)
+    return [part.strip() for part in marked.split("\0") if fold(part)]
+
+
 def without_edits(quotation: str) -> str:
     """The words that the quotation takes from its source."""
     return _EDIT.sub(lambda edit: "" if len(edit[0]) <= 3 and edit["bracket"] else " ", quotation)

@@ -11,11 +11,14 @@ if TYPE_CHECKING:
     from chitlint.reports.model import Section
 
 MECHANICAL, JUDGEMENT = "mechanical", "judgement"
-TITLES = {MECHANICAL: "With a mechanical fix", JUDGEMENT: "For your judgement"}
-#: The order of work: what a reader could hold against the author, then what would only puzzle
-#: them. A check that is not named here comes last.
-_ORDER = ("gate", "quotation", "digest", "verbatim", "support", "provenance", "union", "uncited",
-          "figure", "synthesis", "coverage", "agenda", "style")  # fmt: skip
+SERIOUS, LESSER = "serious", "lesser"
+TITLES = {SERIOUS: "What a reader could hold against you", LESSER: "Worth a look"}
+#: By harm to the author. A check that is not named here comes last.
+_ORDER = ("gate", "quotation", "digest", "verbatim", "support", "provenance", "uncited", "union",
+          "agenda", "figure", "synthesis", "coverage", "style")  # fmt: skip
+_SERIOUS = _ORDER[: _ORDER.index("provenance")]
+#: The gate's findings on how the files are kept, which no reader sees.
+_HOUSEKEEPING = ("duplicate-key", "untracked-bibliography", "local-file")
 _MECHANICAL = ("gate", "agenda", "union", "style")
 #: These judge a sentence's tie to its source, so two of them on one sentence are one thing to mend.
 _ON_A_SENTENCE = ("quotation", "digest", "verbatim", "support", "provenance", "uncited")
@@ -30,6 +33,11 @@ class Item(NamedTuple):
     merged: list[Finding]
 
     @property
+    def harm(self) -> str:
+        is_housekeeping = self.finding.rule.id in _HOUSEKEEPING and self.finding.level != ERROR
+        return SERIOUS if self.check in _SERIOUS and not is_housekeeping else LESSER
+
+    @property
     def also(self) -> str:
         others = [f"{f.rule.id} at {f.place.path}:{f.place.line}" for f in self.merged]
         return ", ".join(others[:5]) + f" and {len(others) - 5} more" * (len(others) > 5)
@@ -41,9 +49,8 @@ def build(sections: Sequence[Section]) -> list[Item]:
     for section in sorted(sections, key=lambda s: (*_ORDER, s.name).index(s.name)):
         for finding in section.findings:
             is_on_sentence = section.name in _ON_A_SENTENCE
-            subject = (
-                ("", finding.place.path) if is_on_sentence else (finding.rule.id, finding.content)
-            )
+            about = finding.cause if section.name == "style" else finding.content
+            subject = ("", finding.place.path) if is_on_sentence else (finding.rule.id, about)
             peers = by_subject.setdefault(subject, [])
             lead = next((i for i in peers if _is_same(i, section.name, finding)), None)
             if lead:
@@ -51,7 +58,7 @@ def build(sections: Sequence[Section]) -> list[Item]:
             else:
                 peers.append(Item(section.name, finding, _kind(section.name, finding), []))
                 items.append(peers[-1])
-    return sorted(items, key=lambda item: (item.kind != MECHANICAL, item.finding.level != ERROR))
+    return sorted(items, key=lambda item: (item.harm != SERIOUS, item.finding.level != ERROR))
 
 
 def _is_same(item: Item, check: str, finding: Finding) -> bool:
@@ -59,7 +66,7 @@ def _is_same(item: Item, check: str, finding: Finding) -> bool:
     if lead.state != finding.state:
         return False
     if check not in _ON_A_SENTENCE:
-        return check == "gate"
+        return check in ("gate", "style")
     first, second = lead.place, finding.place
     overlap = (first.line, first.column) < (second.end_line, second.end_column) and (
         (second.line, second.column) < (first.end_line, first.end_column)
@@ -75,8 +82,8 @@ def _kind(check: str, finding: Finding) -> str:
 
 
 def headline(items: Sequence[Item], sections: Sequence[Section]) -> str:
-    mechanical = sum(item.kind == MECHANICAL for item in items)
-    text = f"{mechanical:,} with a mechanical fix, {len(items) - mechanical:,} for your judgement"
+    serious = sum(item.harm == SERIOUS for item in items)
+    text = f"{serious:,} serious, {len(items) - serious:,} worth a look"
     text = f"{plural(len(items), 'item')} ({text})" if items else "no items"
     if partial := [section.name for section in sections if section.not_checked]:
         text += f"; could not check everything in {', '.join(partial)}"

@@ -52,14 +52,14 @@ def _agenda(report: Report, items: list[Item]) -> str:
     numbers = {finding: number for finding, _, number in items}
     headline = agenda.headline(report.agenda, report.sections)
     parts = [f'<section id="agenda"><h2>Agenda</h2><p>{headline}</p>']
-    for kind, title in agenda.TITLES.items():
+    for harm, title in agenda.TITLES.items():
         rows = [
             f'<li class="{finding.level}"><a href="#f{numbers[finding]}">{finding.rule.id}</a> '
             f'{_text(finding.message)} <span class="quiet">'
             f"{_text(f'{finding.place.path}:{finding.place.line}')} {finding.state}"
             f"{_text(f'; also {item.also}' * bool(item.merged))}</span></li>"
             for item in report.agenda
-            if item.kind == kind and (finding := item.finding)
+            if item.harm == harm and (finding := item.finding)
         ]
         parts += [f"<h3>{title}</h3><ol>{''.join(rows)}</ol>"] * bool(rows)
     return "".join(parts) + "</section>"

@@ -138,7 +138,11 @@ def finding(check: str, item: Finding) -> dict[str, Any]:
 
 def _item(item: Item) -> dict[str, Any]:
     merged = [other.id for other in item.merged]
-    return finding(item.check, item.finding) | {"kind": item.kind, "merged": merged}
+    return finding(item.check, item.finding) | {
+        "harm": item.harm,
+        "kind": item.kind,
+        "merged": merged,
+    }
 
 
 def _rating(check: str, item: Rating) -> dict[str, Any]:

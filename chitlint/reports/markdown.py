@@ -40,8 +40,8 @@ def _agenda(report: Report) -> list[str]:
 
     items = report.agenda or []
     lines = [f"To do: {agenda.headline(items, report.sections)}.", ""]
-    for kind, title in agenda.TITLES.items():
-        chosen = [line for i in items if i.kind == kind for line in finding(i.finding, i.also)]
+    for harm, title in agenda.TITLES.items():
+        chosen = [line for i in items if i.harm == harm for line in finding(i.finding, i.also)]
         lines += [f"## {title}", "", *chosen] if chosen else []
     return lines
 

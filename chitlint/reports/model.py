@@ -5,7 +5,16 @@ from __future__ import annotations
 from functools import cached_property
 from typing import NamedTuple
 
-from chitlint.base.findings import ERROR, LEVELS, NEW, PERSISTING, RESOLVED, UNVERIFIED, plural
+from chitlint.base.findings import (
+    ERROR,
+    HINT,
+    LEVELS,
+    NEW,
+    PERSISTING,
+    RESOLVED,
+    UNVERIFIED,
+    plural,
+)
 from chitlint.reports import grouping
 
 TYPE_CHECKING = False
@@ -118,6 +127,8 @@ class Section:
             items, places = len(self.gap_items), len(self.not_checked)
             spread = f" at {places:,} places" if places > items else ""
             parts.append(f"could not check {plural(items, 'item')}{spread}")
+        if hints := sum(rating.label == HINT for rating in self.ratings):
+            parts.append(f"{plural(hints, 'hint')} under --all")
         parts = parts or ["nothing found"]
         if self.silenced:
             parts.append(f"{self.silenced} silenced by comments")

@@ -89,11 +89,11 @@ class _Writer:
     def agenda(self, report: Report) -> None:
         from chitlint.reports.agenda import TITLES
 
-        shown, kind = {finding for section in report.sections for finding in section.shown()}, ""
+        shown, harm = {finding for section in report.sections for finding in section.shown()}, ""
         for number, item in enumerate((i for i in report.agenda or () if i.finding in shown), 1):
-            if item.kind != kind:
-                kind = item.kind
-                self.lines += [self._paint("strong", f"== {TITLES[kind]} =="), ""]
+            if item.harm != harm:
+                harm = item.harm
+                self.lines += [self._paint("strong", f"== {TITLES[harm]} =="), ""]
             self.finding(item.finding, f"{number}. ", item.also)
 
     def finding(self, finding: Finding, number: str = "", also: str = "") -> None:

@@ -231,6 +231,8 @@ class Run:
             if any(rule.is_judgement for rule in check.rules):
                 # Today's judgements hold for the baseline too, or each would read as resolved.
                 identity.accept(result, (self._beside or self).project.files)
+            if self.options.rates_hints:
+                result.rate_hints()
         except Exception as error:
             if crash.is_damage(error):
                 raise

@@ -194,7 +194,7 @@ class Inventory:
                     "found_by": holding.how or None,
                     "reader": row.reader if row else None,
                     "pages": row.pages or None if row else None,
-                    "quality": row.quality if row else None,
+                    "quality": holding.sources[0].quality if row else None,
                     "enrichment": enriched.get(row.hash, []) if row else [],
                     "cause": holding.cause or None,
                     "reason": None if row else holding.reason,

@@ -45,5 +45,6 @@ class Options:
         self.skip = skip
         #: A review also covers digests, and loads only models that need no download.
         self.is_review = is_review
+        self.rates_hints = "agenda" in checks
         #: The flags that only some checks take.
         self.own = own | {"all": all}

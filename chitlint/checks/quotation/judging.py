@@ -106,8 +106,7 @@ class Judge:
         if doubt:
             self._unresolved(case, case.candidates[0].name, doubt)
             return
-        text = quoting.without_edits(case.text)
-        closest = search.closest(case.sources, text)
+        closest = search.closest_to_quotation(case.sources, case.text)
         # Words that the cited work nearly has are its own, whoever else has them exactly.
         is_nearly_there = closest is not None and _is_very_close(closest[1])
         if not is_nearly_there and self._found_nearby(case):
@@ -119,10 +118,10 @@ class Judge:
             and not (unreadable and self._is_second_hand(case, *closest))
         ):
             self._differs(case, *closest)
-        elif case.is_italic:
-            self._record(case, "passed_over")
         elif unreadable:
             self._unresolved(case, unreadable.name, unreadable.reason)
+        elif case.is_italic:
+            self._record(case, "passed_over")
         elif case.pairing == UNCITED:
             self._uncited(case)
         elif not self._elsewhere(case):
@@ -156,7 +155,7 @@ class Judge:
             if not (is_cited_work and self._is_second_hand(case, source, place)):
                 self._matched(case, Candidate(source.name, [source]), source, [place])
                 return True
-        closest = None if found else search.closest(sources, quoting.without_edits(case.text))
+        closest = None if found else search.closest_to_quotation(sources, case.text)
         if not closest or not _is_very_close(closest[1]):
             return False
         if not all(c.sources for c in case.candidates) and self._is_second_hand(case, *closest):
@@ -308,7 +307,7 @@ def _excuse(case: Case, source: Source, near: Nearest | None, evidence: Evidence
         return (
             f"the quotation is not in the nearest citation, which may not be its source. {advice}"
         )
-    if source.flaw and not (is_close and source.row.quality == causes.PARTLY_SCANNED):
+    if source.flaw and not (is_close and source.quality == causes.PARTLY_SCANNED):
         return f"the quotation was not found in {source.path}, but {source.flaw}. {by_hand}"
     if is_close:
         return ""

@@ -71,8 +71,17 @@ def _finish(vale: Vale, document: Document, blocks: list[Block], lines: list[str
         end = min(max(start + 1, alert["Span"][1] - shift), len(block.text))
         message, text = f"{alert['Check']}: {alert['Message']}", plain(block.text[start:end])
         details = {"vale_rule": alert["Check"], "vale_severity": alert["Severity"]}
+        cause, is_hint = message.lower(), alert["Severity"] == "suggestion"
         result.findings.append(
-            Finding(STYLE, block.place(start, end), message, text=text, details=details)
+            Finding(
+                STYLE,
+                block.place(start, end),
+                message,
+                text=text,
+                details=details,
+                cause=cause,
+                is_hint=is_hint,
+            )
         )
     return result
 

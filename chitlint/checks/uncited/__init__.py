@@ -105,7 +105,9 @@ def _claims(block: Block, spans: list[tuple[int, int]], purpose: int) -> Iterato
         is_open = not cited and (index < turn or not (own or pointing))
         if why := _why(text, purpose if is_open else _OWN):
             place = block.place(*spans[index])
-            yield Finding(UNCITED_CLAIM, place, f"this {why[1]}", text=text, rank=why[0])
+            rank, message = why[0], f"this {why[1]}"
+            is_hint = rank > 0 or not cues.STUDIES.search(text)
+            yield Finding(UNCITED_CLAIM, place, message, text=text, rank=rank, is_hint=is_hint)
 
 
 def _why(text: str, purpose: int) -> tuple[int, str] | None:

@@ -48,6 +48,13 @@ OTHERS = lazy(
     r"recogni[sz]ed|reported)|according to (?!the (?:manufacturer|protocol|equation|formula))|"
     r"et al\b)"
 )
+#: It does so in as many words, and names nobody: the plainest case of a missing citation.
+STUDIES = lazy(
+    r"(?i)(?<!these )(?<!this )(?<!such )\b(?:stud(?:y|ies)|research(?:ers)?|evidence|scholars|"
+    r"literature|trials|surveys|experts|critics|(?:prior|previous|recent|earlier) work)\b|"
+    r"\bit (?:has|is) (?:\w+ ){0,2}(?:shown|reported|found|demonstrated|known|established|"
+    r"estimated|believed|accepted)|been (?:\w+ly )?(?:reported|found|linked|associated|estimated)"
+)
 #: It states something general: it has a verb in the present or the perfect, or none in the past.
 GENERAL = lazy(r"\b(?:is|are|has|have|can|cannot|may|does|do)\b|^(?!.*\b(?:was|were|had|\w+ed)\b)")
 #: It is the author's judgement, a gap that they point out, or a step in their own reasoning.

@@ -10,7 +10,7 @@ from functools import cached_property
 from chitlint.base.patterns import lazy
 from chitlint.checks.verbatim import formulas
 from chitlint.checks.verbatim.draft import DraftWords
-from chitlint.checks.verbatim.scan import SHORTEST, Passage
+from chitlint.checks.verbatim.scan import NEAR_CONTENT, SHORTEST, Passage
 from chitlint.corpus.source import Source
 from chitlint.library.entries import Entry, squash
 from chitlint.manuscript.document import Block
@@ -23,15 +23,17 @@ _SYMBOL = lazy(
     r"(?<![\w'’])(?![aAI] [a-z]{2})[A-Za-zα-ω](?![^\W\d]|['’])|\b[A-Za-z]{2}(?=[-+=]?\d)"
 )
 _LONGEST_ITALIC_TITLE = 15  # words
-#: With this many words in common, a passage is a copy whatever its words are.
-_LONG = 20
-#: A shorter one is a copy if so many follow each other this closely on both sides...
-_CLOSE_WORDS, _CLOSELY = 12, 0.75
+_ENGLISH = language.FUNCTION_WORDS["english"]
+#: Words in common. A short passage is easily a name or a term, and a long one never is.
+_SHORT, _LONG = 10, 20
+#: One between them is a copy if this share of its words are shared, and for fewer than so many
+#: words, this share of the source's too...
+_CLOSELY, _CLOSE_WORDS = 0.72, 12
 #: ...or if it has so many words that its source seldom uses, and so are not the field's terms.
 _DISTINCTIVE = 3
 _SELDOM, _WORDS_PER_USE = 5, 2_000
 #: A short near-copy that fills less of its stretch of the source is put together by chance.
-_SPARSE = 0.5
+_SPARSE = 0.45
 
 
 class CommonWording:
@@ -56,30 +58,34 @@ class CommonWording:
         block, start, _ = self._draft.piece(alignment.start, alignment.end)
         if formulas.BOILERPLATE.search(" ".join(block.text.split())):
             return True
-        matched, spans = alignment.matched, list(_common_spans(block))
-        left = {
-            at: block.text[first:last]
-            for at in matched - self._in_titles(alignment.start, alignment.end)
-            for _, first, last in [self._draft.piece(at, at + 1)]
-            if not any(low <= first < high for low, high in spans)
-        }
-        if len(left) < min(len(matched), SHORTEST + (not is_exact)):
-            return True
-        if len(left) >= _LONG or is_unspaced(block.text[start]):
+        matched, span = len(alignment.matched), alignment.end - alignment.start
+        if is_exact and matched < SHORTEST:  # it shares numbers too, and those are nobody's terms
             return False
-        minor = language.FUNCTION_WORDS.get(language.guess(block.text), frozenset())
-        content = {
-            self._draft.words[at]
-            for at, word in left.items()
-            if words.is_content(self._draft.words[at]) and word.lower() not in minor
-        }
+        own = self._own_words(passage, block)
+        if len(own) < SHORTEST and (matched < _SHORT or len(own) < matched / 3):
+            return True
+        if matched >= _LONG or is_unspaced(block.text[start]):
+            return False
+        minor = language.FUNCTION_WORDS.get(language.guess(block.text), _ENGLISH)
+        content = {n for n, word in own if words.is_content(n) and word.lower() not in minor}
+        if not is_exact and minor is not _ENGLISH and len(content) < NEAR_CONTENT:
+            return True
         in_source = sum(last - first for first, last in alignment.stretches)
-        if not is_exact and (len(content) < 5 or len(matched) < _SPARSE * in_source):
-            return True
-        widest = max(alignment.end - alignment.start, in_source)
-        if len(matched) >= max(_CLOSE_WORDS, _CLOSELY * widest):
+        widest = span if matched >= _CLOSE_WORDS else max(span, in_source)
+        if widest >= _SHORT and matched >= _CLOSELY * widest:
             return False
-        return self._distinctive(content, source) < _DISTINCTIVE
+        is_scattered = not is_exact and matched < _SPARSE * in_source
+        return is_scattered or self._distinctive(content, source) < _DISTINCTIVE
+
+    def _own_words(self, passage: Passage, block: Block) -> list[tuple[int, str]]:
+        """The number and the text of each shared word that is in no title, term or formula."""
+        alignment, found = passage.alignment, []
+        spans = list(_common_spans(block, with_names=len(alignment.matched) < _SHORT))
+        for at in alignment.matched - self._in_titles(alignment.start, alignment.end):
+            _, first, last = self._draft.piece(at, at + 1)
+            if not any(low <= first < high for low, high in spans):
+                found.append((self._draft.words[at], block.text[first:last]))
+        return found
 
     def _in_titles(self, start: int, end: int) -> set[int]:
         draft, found = self._draft.words, set[int]()
@@ -96,11 +102,11 @@ class CommonWording:
         return sum(self._uses[source][word] <= seldom for word in content)
 
 
-def _common_spans(block: Block) -> Iterator[tuple[int, int]]:
+def _common_spans(block: Block, *, with_names: bool) -> Iterator[tuple[int, int]]:
     text = block.text.replace("\n", " ")
     for pattern in (formulas.PHRASE, _SYMBOL):
         yield from (found.span() for found in pattern.finditer(text))
-    if not text.isupper():
+    if with_names and not text.isupper():
         yield from (found.span() for found in _NAME.finditer(text))
     for start, end in block.italics:
         if len(text[start:end].split()) <= _LONGEST_ITALIC_TITLE:

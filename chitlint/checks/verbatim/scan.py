@@ -21,7 +21,7 @@ SHORTEST = 8
 #: How many of them may be numerals, which the index does not hold.
 _NUMERALS = 2
 #: A near-copy has this many words in common, so many of them content words, this densely...
-_NEAR_WORDS, _NEAR_CONTENT, _NEAR_DENSITY = 9, 5, 0.7
+_NEAR_WORDS, NEAR_CONTENT, _NEAR_DENSITY = 9, 5, 0.7
 #: ...or, however loosely, an alignment of this score with so many different content words, and
 #: at least this dense.
 _LOOSE_SCORE, _LOOSE_CONTENT, _LOOSE_DENSITY = 12.0, 9, 0.35
@@ -114,7 +114,7 @@ class Scan:
         scale = 2.5 if is_unspaced(block.text[first]) else 1  # there, each character is a word
         content = sum(map(words.is_content, {self._draft.words[at] for at in alignment.matched}))
         is_dense = matched >= _NEAR_DENSITY * (alignment.end - alignment.start)
-        is_tight = is_dense and matched >= _NEAR_WORDS * scale and content >= _NEAR_CONTENT
+        is_tight = is_dense and matched >= _NEAR_WORDS * scale and content >= NEAR_CONTENT
         is_loose = alignment.score >= _LOOSE_SCORE * scale**2 and content >= _LOOSE_CONTENT
         return is_tight or (
             is_loose and matched >= _LOOSE_DENSITY * (alignment.end - alignment.start)

@@ -17,7 +17,7 @@ _VERBATIM = ("verbatim", "Verbatim", "BVerbatim", "LVerbatim", "lstlisting", "mi
 #: Definitions whose bodies are not followed, with the number of braced arguments to pass over.
 _UNFOLLOWED = {"patchcmd": 5, "pdfstringdefDisableCommands": 1, "detokenize": 1}
 #: Commands that keep their usual meaning however a class redefines them.
-_BUILT_IN = ("section", "subsection", "chapter", "caption", "footnote", "item", "emph")
+_BUILT_IN = (*vocabulary.HEADINGS, "caption", "footnote", "item", "emph")
 _MOST_EXPANSIONS = 200_000
 #: Code at the start of an environment that keeps TeX from reading its body.
 _HIDES_BODY = r"\\(?:comment|verbatim|VerbatimEnvironment)(?![a-zA-Z@])"

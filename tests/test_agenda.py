@@ -41,16 +41,29 @@ def test_one_ranked_list_with_duplicates_merged(folder):
     assert said.code == 0
     assert [(i["rule"], i["kind"], len(i["merged"])) for i in said.data["agenda"]] == [
         ("unknown-key", "mechanical", 1),
-        ("dossier-key-unknown", "mechanical", 0),
-        ("dossier-key-uncited", "mechanical", 0),
         ("misquoted", "judgement", 1),
         ("wording-not-found", "judgement", 0),
         ("uncited-claim", "judgement", 0),
+        ("dossier-key-unknown", "mechanical", 0),
+        ("dossier-key-uncited", "mechanical", 0),
     ]
+    assert [item["harm"] for item in said.data["agenda"]] == ["serious"] * 2 + ["lesser"] * 4
     assert list(said.data["summary"]["checks"]) == list(checks.REGISTRY)
     text = folder.run("chitlint-agenda").out
     assert re.findall(r"(?m)^(\d)\. ", text) == list("123456") and "digest:" not in text
     assert re.search("To do: 6 items .*could not check everything in .*support", text)
+
+
+def test_a_hint_is_a_rating_in_the_review_and_can_still_be_accepted(folder):
+    body = "# Introduction\n\nRock pools are warmer than the open sea in summer."
+    (hint,) = folder.write({**PROJECT, "a.md": markdown(body)}).check("uncited").findings
+    said = folder.check("review", "--no-models")
+    assert "uncited-claim" not in said.rules
+    assert hint["id"] in [r["id"] for r in said.data["ratings"] if r["rating"] == "hint"]
+    assert "uncited: 1 hint under --all" in folder.run("chitlint", "agenda").out
+    assert "hint at a.md:7" in folder.run("chitlint", "agenda", "--all").out
+    assert folder.run("chitlint", "agenda", "--accept", hint["id"], "--reason", "Known").code == 0
+    assert not folder.check("uncited").findings
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -141,7 +141,7 @@ def test_columns_that_are_drawn_row_by_row_are_read_downwards(folder):
     assert (said.rules, len(said.data["matches"])) == ([], 1)
 
 
-@pytest.mark.parametrize("name", ["formats", "faults"])
+@pytest.mark.parametrize("name", ["formats", "faults", "sources"])
 def test_the_shared_cases_hold(shared, name):
     command = [sys.executable, SHARED / "cases/run", SHARED / f"cases/{name}.jsonl"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)

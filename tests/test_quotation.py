@@ -99,11 +99,11 @@ def test_each_way_of_quoting(folder, form):
         ('"The moon is made of nothing but old cheese" [@pools]', "misquoted"),
         (f'"{OTHER}" [@pools]', "wrong_source"),
         (f'"{TRUE}" [@rocks; @pools]', "matched"),
-        (f'"{FALSE}" [@rocks; @pools]', "unresolved"),
+        (f'"{FALSE}" [@rocks; @pools]', "misquoted"),
         (f'"{TRUE}" [@absent]', "unresolved"),
         (f'"{TRUE}" [@unknown]', "unresolved"),
         (f'Pools were studied [@pools]. One reads "{TRUE}".', "matched"),
-        (f'Pools were studied [@pools]. One reads "{FALSE}".', "unresolved"),
+        (f'Pools were studied [@pools]. One reads "{FALSE}".', "misquoted"),
         (
             'A diver said "I never want to swim here again", as in earlier work [@pools].',
             "unresolved",

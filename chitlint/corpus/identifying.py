@@ -138,7 +138,7 @@ def _by_name(entry: Entry, likeness: Likeness, page: Page) -> int:
         return BY_NAME
     if has_year and not others and not is_readable:
         return BY_NAME
-    is_alike = not is_readable or has_year or title_words > len(others)
+    is_alike = (not is_readable or has_year or title_words) and len(others) <= title_words + 1
     return LIKELY if is_alike else NONE
 
 

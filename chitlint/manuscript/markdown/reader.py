@@ -6,6 +6,7 @@ import posixpath
 import re
 
 from chitlint.base.files import Files, folders_above, join, suffix
+from chitlint.base.patterns import lazy
 from chitlint.manuscript.builder import Prose, anchor_notes, open_file, open_include
 from chitlint.manuscript.document import (
     CAPTION,
@@ -38,6 +39,7 @@ _CROSSREF = frozenset({"fig", "tbl", "sec", "eq", "lst"})
 _SELF_RESOLVING = frozenset(
     "doi tag pmid pubmed pmc pmcid arxiv isbn url wikidata http https raw shortdoi".split()
 )
+_ABSTRACT = lazy(r"(?m)^abstract:[ \t]*(?:[|>][-+\d]*)?\s*(?<!\n)([^\s|>].*(?:\n+[ \t].*)*)")
 _REFERENCE_LISTS = ("references", "bibliography", "works cited", "literature cited", "literatur")
 
 
@@ -91,8 +93,12 @@ class Reader:
             self._label_kinds.update(block.label_kinds)
             document.references += block.references
             document.genre = block.genre or document.genre
+            abstract = _ABSTRACT.search(file.text, block.start, block.end) if self.prose else None
             for value in block.texts:
-                self._read_value(value)
+                if not (abstract and value.text == "abstract"):
+                    self._read_value(value)
+            if abstract:
+                self._read_abstract(file, *abstract.span(1))
             text = text[: block.start] + "\n" * (block.end - block.start) + text[block.end :]
         includes: list[Span] = []
         self.is_myst |= "{cite" in text and bool(re.search(r"(?<!`)\{cite(?::\w+)?\}`", text))
@@ -125,6 +131,16 @@ class Reader:
             if not any(start <= found.start(1) < end for start, end in shown):
                 span = Span(found[1], file, *found.span(1))
                 self.document.pictures.append(pictures.described(self.document, span, []))
+
+    def _read_abstract(self, file: TextFile, start: int, end: int) -> None:
+        """Read it as a file of its own would be: without YAML's quotation marks and indentation."""
+        text = file.text[start:end].rstrip()
+        if text[0] in "\"'" and len(text) > 1 and text.endswith(text[0]):
+            text = f" {text[1:-1]}".replace("\\\\", " \\")
+        text = re.sub(r"(?:\A|(?<=\n\n))[ \t]+", lambda indent: "\n" * len(indent[0]), text)
+        walk = _Walk(self, file, Masked("\n" * start + text), 0, prose=True)
+        walk.prose.in_abstract = True
+        walk.run()
 
     def _read_value(self, value: Span) -> None:
         """Citations in a metadata value or a cell option, neither of which is prose."""

@@ -182,3 +182,9 @@ def test_a_miss_in_a_web_snapshot_is_unresolved(folder):
 def test_no_quotations_is_not_all_match(folder):
     outcome_of(folder, "Plain text [@pools].")
     assert "no quotations" in folder.run("chitlint-quotation").text
+
+
+@pytest.mark.parametrize(("marker", "outcome"), [("3,4,5", "matched"), ("3,4,6", "misquoted")])
+def test_a_range_of_references_may_be_spelled_out(folder, marker, outcome):
+    files = {"rocks.pdf": pdf(f"In the second summer {OTHER} [3-5].")}
+    assert tally(folder, f'"{OTHER} [{marker}]" [@rocks]', files) == outcome

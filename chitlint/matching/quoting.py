@@ -182,8 +182,18 @@ def _is_altered(ours: str, theirs: str) -> bool:
         return False
     if noise.MARKER.match(theirs) and not fold(ours).isdigit():
         return False
+    if (numbers := _references(ours)) and numbers == _references(theirs):
+        return False
     brackets = SourceText("".join(re.findall(_BRACKET, theirs)) + " end", paged=False)
     return not any(place.start <= 2 for place in exact.find(Wording(f"{ours} end"), brackets))
+
+
+def _references(marker: str) -> list[int]:
+    """The numbers in a marker such as ``[3-5, 9]``, which may as well be written ``[3,4,5,9]``."""
+    if re.search(r"[^\W\d]|\d\.\d", marker):
+        return []
+    ranges = re.findall(r"(\d{1,3})(?:\s*[–−\xad-]\s*(\d{1,3}))?", marker)
+    return [n for first, last in ranges for n in range(int(first), int(last or first) + 1)]
 
 
 def _keeps_outer_brackets(quotation: str, places: tuple[Found, ...], text: str) -> bool:

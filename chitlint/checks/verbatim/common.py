@@ -22,7 +22,8 @@ _NAME = lazy(r"\b[A-ZÀ-Þ][\w'’-]+(?:\s+(?:(?:of|for|de|van|von)\s+)?[A-ZÀ-�
 _SYMBOL = lazy(
     r"(?<![\w'’])(?![aAI] [a-z]{2})[A-Za-zα-ω](?![^\W\d]|['’])|\b[A-Za-z]{2}(?=[-+=]?\d)"
 )
-_LONGEST_ITALIC_TITLE = 15  # words
+_LONGEST_ITALIC_TITLE, _LONGEST_TEMPLATE = 15, 200  # words
+_BESIDE = 400  # characters
 _ENGLISH = language.FUNCTION_WORDS["english"]
 #: Words in common. A short passage is easily a name or a term, and a long one never is.
 _SHORT, _LONG = 10, 20
@@ -55,8 +56,10 @@ class CommonWording:
     def explains(self, passage: Passage) -> bool:
         """Whether too little of a passage is left once the common wording is taken out."""
         source, alignment, is_exact = passage
-        block, start, _ = self._draft.piece(alignment.start, alignment.end)
-        if formulas.BOILERPLATE.search(" ".join(block.text.split())):
+        block, start, end = self._draft.piece(alignment.start, alignment.end)
+        around = block.text[max(0, start - _BESIDE) : end + _BESIDE].split()
+        is_short = len(block.text.split()) <= _LONGEST_TEMPLATE
+        if is_short and formulas.BOILERPLATE.search(" ".join(around)):
             return True
         matched, span = len(alignment.matched), alignment.end - alignment.start
         if is_exact and matched < SHORTEST:  # it shares numbers too, and those are nobody's terms

@@ -145,10 +145,14 @@ class Judge:
         """Hold a quotation with no citation of its own to the works around it."""
         if not case.nearby:
             return False
-        everything = [source for candidate in case.nearby for source in candidate.sources]
-        sources = search.sharing_words(self._context.shelf, everything, case.text, share=0.1)
-        sources = list(dict.fromkeys([*case.nearby[0].sources, *sources]))
-        found = search.locate(self._context.shelf, sources, case.text, thorough=True)
+        shelf = self._context.shelf
+        everything = [
+            s for c in case.nearby for s in c.sources if s.row.hash not in shelf.own_copies
+        ]
+        sources = search.sharing_words(shelf, everything, case.text, share=0.15)
+        if case.points_back:  # it may be too short for the index
+            sources = list(dict.fromkeys([*sources, *everything[:3]]))
+        found = search.locate(shelf, sources, case.text, thorough=True)
         # The author's own work comes before one that quotes it.
         for source, place in sorted(found, key=lambda item: self._is_second_hand(case, *item)):
             is_cited_work = case.candidates and source.name not in case.named

@@ -42,6 +42,7 @@ UNCITED_ENTRY = Rule(
     "Leave them, unless you meant to cite them. `chitlint coverage` shows which may matter.",
     example="refs.bib holds @canopy, whose paragraph was deleted.",
 )
+_FEW_KEYS = 10
 
 
 def applies(context: Context) -> bool:
@@ -90,6 +91,8 @@ def _outside(book: Book, context: Context) -> list[Finding]:
     inside.update(key for keys in book.left_out.values() for key in keys)
     outer = [c for c in context.document.citations if c.key not in inside and book.units]
     keys = sorted({citation.key for citation in outer})
+    if len(keys) > max(_FEW_KEYS, len(inside)):  # the root file is itself the main text
+        return []
     message = f"cited outside any unit: {listed(keys)}"
     return [
         Finding(OUTSIDE, c.place, message, text=message, details={"keys": keys}) for c in outer[:1]

@@ -67,17 +67,19 @@ class CommonWording:
         own = self._own_words(passage, block)
         if len(own) < SHORTEST and (matched < _SHORT or len(own) < matched / 3):
             return True
-        if matched >= _LONG or is_unspaced(block.text[start]):
+        if is_unspaced(block.text[start]) or matched >= max(_LONG, _SPARSE * span):
             return False
+        in_source = sum(last - first for first, last in alignment.stretches)
+        is_scattered = not is_exact and matched < _SPARSE * in_source
         minor = language.FUNCTION_WORDS.get(language.guess(block.text), _ENGLISH)
+        if matched >= _LONG:  # the alignment takes another language's function words for content
+            return is_scattered and minor is not _ENGLISH
         content = {n for n, word in own if words.is_content(n) and word.lower() not in minor}
         if not is_exact and minor is not _ENGLISH and len(content) < NEAR_CONTENT:
             return True
-        in_source = sum(last - first for first, last in alignment.stretches)
         widest = span if matched >= _CLOSE_WORDS else max(span, in_source)
         if widest >= _SHORT and matched >= _CLOSELY * widest:
             return False
-        is_scattered = not is_exact and matched < _SPARSE * in_source
         return is_scattered or self._distinctive(content, source) < _DISTINCTIVE
 
     def _own_words(self, passage: Passage, block: Block) -> list[tuple[int, str]]:

@@ -129,3 +129,15 @@ def test_all_lists_every_quotation_with_its_verdict(folder):
         (11, "term or title", None, None),
     ]
     assert "matched at a.md:5: ferns, page 1" in folder.run("chitlint", "quotation", "--all").out
+
+
+def test_italics_cited_to_another_work_are_still_a_copy(folder):
+    words = f"we watched a bank for years. Here {FERNS}"
+    assert not checked(folder, f"*{words}* [@moss]").findings
+    assert folder.check("verbatim").pick("rule", "key") == [("copied-text", "ferns")]
+
+
+def test_a_quotation_that_is_only_partly_a_nearby_works_is_not_lost_between_the_checks(folder):
+    invented = "and nobody in the valley had ever thought to count them or to ask the gardeners why"
+    assert not checked(folder, f'See @ferns.\n\nThere "{FERNS} {invented}".').findings
+    assert folder.check("verbatim").pick("rule", "key") == [("copied-text", "ferns")]

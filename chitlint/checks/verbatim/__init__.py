@@ -7,6 +7,7 @@ from typing import Any
 from chitlint.base.files import matches
 from chitlint.base.findings import NotChecked, Result, plural
 from chitlint.checks import Check, Context, candidates
+from chitlint.checks.claims import Claim
 from chitlint.checks.verbatim import choosing, describing
 from chitlint.checks.verbatim.common import CommonWording
 from chitlint.checks.verbatim.describing import Reuse
@@ -51,8 +52,8 @@ def reuses(context: Context, result: Result | None = None) -> list[Reuse]:
     reported, held_back = [], []
     for copy in choosing.best([p for p in scan.passages if p.source in wanted], draft, context):
         name, claim = copy.passage.source.name, draft.quotation_at(copy.pieces[0])
-        if claim and name in candidates.nearby_keys(claim, context):
-            held_back += copy.pieces  # the quotation check has taken it up
+        if claim and _is_judged_as_quotation(claim, copy, context):
+            held_back += copy.pieces
         elif matches(name, context.project.config.own_work):
             result.count("own_work")
             held_back += copy.pieces
@@ -60,7 +61,8 @@ def reuses(context: Context, result: Result | None = None) -> list[Reuse]:
             result.count("stock_phrases")
             held_back += copy.pieces
         else:
-            reported.append(copy._replace(is_quoted=claim is not None))
+            is_quoted = claim is not None and not claim.quotation.is_italic
+            reported.append(copy._replace(is_quoted=is_quoted))
     copies = list(map(describing.reuse_of, choosing.joined(reported, context)))
     echoes = Echoes(context, [source for source in sources if source in wanted])
     if not echoes.windows_compared:
@@ -71,6 +73,17 @@ def reuses(context: Context, result: Result | None = None) -> list[Reuse]:
     result.count("sentences_not_embedded", len(echoes.windows) - echoes.windows_compared)
     result.count("sources_not_embedded", echoes.sources_left)
     return retellings.added(copies, held_back, echoes, context)
+
+
+def _is_judged_as_quotation(claim: Claim, copy: choosing.Copy, context: Context) -> bool:
+    """Whether the quotation check holds these words to the same source."""
+    name = copy.passage.source.name
+    if name in (context.library.resolve(citation.key) for citation in claim.citations):
+        return True
+    # That check takes up a work from the section only if it has most of the quotation.
+    _, start, end = copy.pieces[0]
+    is_most = 2 * (end - start) > min(piece.end - piece.start for piece in claim.quotation.pieces)
+    return is_most and name in candidates.nearby_keys(claim, context)
 
 
 def _report_gaps(context: Context, only: set[str], any_source: bool, result: Result) -> None:

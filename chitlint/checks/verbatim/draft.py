@@ -16,11 +16,11 @@ _BARRIER = "ʘ"
 class DraftWords:
     def __init__(self, document: Document) -> None:
         skipped: dict[Block, list[Piece]] = {}
-        #: Quotations with no firm citation.
+        #: Quotations with no firm citation, and those that only italics mark.
         self._loose: dict[Block, list[tuple[Piece, Claim]]] = {}
         for claim in claims_of(document).claims:
             for piece in claim.quotation.pieces:
-                if claim.pairing in (GUESS, UNCITED):
+                if claim.pairing in (GUESS, UNCITED) or claim.quotation.is_italic:
                     self._loose.setdefault(piece.block, []).append((piece, claim))
                 else:
                     skipped.setdefault(piece.block, []).append(piece)
@@ -39,7 +39,7 @@ class DraftWords:
             self.words.append(0)  # no word has this number, so no run leaves its block
 
     def quotation_at(self, piece: Piece) -> Claim | None:
-        """The quotation with no firm citation that *piece* lies in, if any."""
+        """The loosely marked quotation that *piece* lies in, if any."""
         for quotation, claim in self._loose.get(piece.block, []):
             overlap = min(piece.end, quotation.end) - max(piece.start, quotation.start)
             if overlap > 0.8 * (piece.end - piece.start):

@@ -131,6 +131,11 @@ def test_all_lists_every_quotation_with_its_verdict(folder):
     assert "matched at a.md:5: ferns, page 1" in folder.run("chitlint", "quotation", "--all").out
 
 
+def test_the_ledger_prints_no_private_character(folder):
+    checked(folder, 'So "young ferns `code` only after the third warm night" [@ferns].')
+    assert "young ferns … only" in folder.run("chitlint", "quotation", "--all").out
+
+
 def test_italics_cited_to_another_work_are_still_a_copy(folder):
     words = f"we watched a bank for years. Here {FERNS}"
     assert not checked(folder, f"*{words}* [@moss]").findings

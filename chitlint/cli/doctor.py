@@ -158,7 +158,7 @@ def _contents(inventory: Inventory) -> int:
         keys = [e.key for e in inventory.entries if shelf.holding(e).cause == causes.NO_FILE]
         _line(False, "sources", f"{listed(keys)}: {causes.explain(causes.NO_FILE, '')}")
     unreadable = [f"{entry.key}: {reason}" for entry, reason in inventory.unreadable()]
-    trouble = unreadable + inventory.warnings()
+    trouble = list(dict.fromkeys(unreadable + inventory.warnings()))  # a key may be in two files
     for text in trouble[:_MOST_LISTED]:
         _line(False, "sources", text)
     if len(trouble) > _MOST_LISTED:

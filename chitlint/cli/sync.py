@@ -37,8 +37,8 @@ def _report(inventory: Inventory, remove_stale: bool) -> int:
     inventory.shelf.store.check_index()
     problems, unreadable, stale = inventory.problems(), inventory.unreadable(), inventory.stale()
     say(*(f"error: {problem}" for problem in problems))
-    say(*(f"could not read: {entry.key}: {reason}" for entry, reason in unreadable))
-    say(*(f"warning: {warning}" for warning in inventory.warnings()))
+    say(*dict.fromkeys(f"could not read: {entry.key}: {reason}" for entry, reason in unreadable))
+    say(*dict.fromkeys(f"warning: {warning}" for warning in inventory.warnings()))
     for key, used_in in stale:
         uses = f", but is still cited in {', '.join(used_in)}" if used_in else ""
         outcome = (

@@ -129,7 +129,7 @@ def _by_name(entry: Entry, likeness: Likeness, page: Page) -> int:
     if has_title and letters >= min(SHORT_TITLE, max(12, len(squash(entry.title)))):
         is_others = is_readable and page.has_byline and entry.authors and not page.has_author(entry)
         is_firm = (not others or letters >= 40) and not (is_others and agrees(entry, page.text))
-        return BY_NAME if is_firm else LIKELY
+        return BY_NAME if is_firm else LIKELY if letters >= SHORT_TITLE or not others else NONE
     if not authors or likeness.has_other_year:
         return NONE
     if not others and (title_words >= 3 or (has_year and (authors > 1 or title_words))):
@@ -138,7 +138,9 @@ def _by_name(entry: Entry, likeness: Likeness, page: Page) -> int:
         return BY_NAME
     if has_year and not others and not is_readable:
         return BY_NAME
-    is_alike = (not is_readable or has_year or title_words) and len(others) <= title_words + 1
+    if not is_readable:
+        return LIKELY if len(others) < 2 else NONE
+    is_alike = (has_year or title_words) and (not others or agrees(entry, page.text))
     return LIKELY if is_alike else NONE
 
 

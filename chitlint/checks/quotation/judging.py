@@ -89,7 +89,7 @@ class Judge:
                 Rating(
                     case.place,
                     label,
-                    case.text,
+                    " ".join(case.text.replace(quoting.WILDCARD, "…").split()),
                     evidence,
                     order=order,
                     details=details,

@@ -31,11 +31,11 @@ def attributed(claim: Claim, context: Context) -> list[Candidate]:
     return candidates + [_linked(folder, target, context) for target in claim.links]
 
 
-def nearby(claim: Claim, context: Context) -> list[Candidate]:
-    """The other readable works that its sentence names or its section cites."""
+def nearby(claim: Claim, context: Context) -> list[Source]:
+    """The sources of the other works that its sentence names or its section cites."""
     own = {context.library.resolve(citation.key) for citation in claim.citations}
     others = (cited(key, "", context) for key in nearby_keys(claim, context) if key not in own)
-    return [candidate for candidate in others if candidate.sources]
+    return [source for candidate in others for source in candidate.sources]
 
 
 def nearby_keys(claim: Claim, context: Context) -> list[str]:

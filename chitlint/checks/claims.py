@@ -114,6 +114,10 @@ class Claims:
         ends = [last for _, last in spans if last >= piece.end][: following + 1]
         return start, ends[-1] if ends else len(piece.block.text)
 
+    def _last_sentence(self, block: Block) -> Piece:
+        end = len(block.text.rstrip())
+        return Piece(block, self._sentence(Piece(block, end - 1, end))[0], end)
+
     def _outside(self, block: Block, start: int, end: int) -> list[tuple[int, Cite]]:
         """Citations that are not inside a quotation, where they would be the source's own."""
         quoted = self._quoted.get(block, [])
@@ -159,9 +163,7 @@ class Claims:
         before = self._neighbour(first, -1) if first.quote else None
         if not before:
             return own_sentence
-        end = len(before.text.rstrip())
-        start = self._sentence(Piece(before, end - 1, end))[0]
-        return f"{own_sentence} {self._unquoted(before, start, end)}"
+        return f"{own_sentence} {self._unquoted(*self._last_sentence(before))}"
 
     def _second_hand(
         self, quotation: Quotation, citations: list[Citation], start: int, end: int
@@ -245,8 +247,8 @@ class Claims:
         before = self._neighbour(first.block, -1)
         if not before or before.quote:
             return UNCITED, []
-        end = len(before.text.rstrip())
-        lead_in = self._outside(before, self._sentence(Piece(before, end - 1, end))[0], end)
+        _, start, end = self._last_sentence(before)
+        lead_in = self._outside(before, start, end)
         if len(lead_in) == 1:
             return LIKELY if before.text[end - 1] == "." else SURE, [lead_in[0][1]]
         cites = [cite for _, cite in reversed(lead_in or self._outside(before, 0, end))]
@@ -269,11 +271,9 @@ class Claims:
                 )
             )
         if quotation.is_block and (before := self._neighbour(quotation.pieces[0].block, -1)):
-            stop = len(before.text.rstrip())
-            if before.text[stop - 1] == ":":
-                windows.insert(
-                    1, Piece(before, self._sentence(Piece(before, stop - 1, stop))[0], stop)
-                )
+            lead_in = self._last_sentence(before)
+            if before.text[lead_in.end - 1] == ":":
+                windows.insert(1, lead_in)
         window = next((w for w in windows if _local_links(*w)), None)
         if not window:
             return None

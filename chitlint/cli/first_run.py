@@ -35,7 +35,7 @@ def settle_gate(root: str, yes: bool) -> bool:
         errors = [finding for finding in errors if finding not in declined]
     if keys := sorted({finding.text for finding in errors}):
         say("", f"The manuscript cites {plural(len(keys), 'key')} that its bibliography lacks:")
-        say(*(f"  {f.place.path}:{f.place.line}: {f.rule.id}: {f.message}" for f in errors))
+        _list(errors)
         if _agrees(f"Allow {plural(len(keys), 'unknown key')}", "allow-keys", keys, root, yes):
             say("Take each key off that list once its entry exists.")
             gate = _gate(root)
@@ -44,10 +44,14 @@ def settle_gate(root: str, yes: bool) -> bool:
         say(f"The gate passes: {gate.headline()}.")
         return True
     say("The gate stops any commit to a document that has one of these errors:")
-    say(*(f"  {f.place.path}:{f.place.line}: {f.rule.id}: {f.message}" for f in _errors(gate)))
+    _list(_errors(gate))
     say(*(f"  {gap.where()}: {gap.reason}" for gap in gate.not_checked if gap.blocking))
     say("`chitlint gate` shows how to mend each.")
     return False
+
+
+def _list(findings: list[Finding]) -> None:
+    say(*(f"  {f.place.path}:{f.place.line}: {f.rule.id}: {f.message}" for f in findings))
 
 
 def _drafts(files: Files) -> tuple[str, ...]:

@@ -8,7 +8,6 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from chitlint.base import chitragupta
-from chitlint.base.decoding import decode
 from chitlint.base.errors import Problem
 from chitlint.base.files import join, matches
 from chitlint.base.patterns import lazy
@@ -61,7 +60,7 @@ class Dossier:
             paths = (join(folder, name) for folder in self.folders)
             path, text = next(filter(self._files.is_file, paths), ""), ""
             try:
-                text = decode(self._files.read(path), path) if path else ""
+                text = self._files.text(path) if path else ""
             except Problem as problem:
                 self._problems.setdefault(name, []).append(problem)
             blanked = re.sub(r"(?s)<!--.*?-->", lambda found: re.sub(".", " ", found[0]), text)

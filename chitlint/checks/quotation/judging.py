@@ -55,7 +55,7 @@ class Case(NamedTuple):
     #: The works that the draft ties it to.
     candidates: list[Candidate]
     #: Where it has no citation of its own: the works around it, and those of a named author.
-    nearby: Sequence[Candidate] = ()
+    nearby: Sequence[Source] = ()
     named: Sequence[str] = ()
     points_back: bool = False
     is_italic: bool = False
@@ -100,7 +100,7 @@ class Judge:
     def decide(self, case: Case) -> None:
         readable = (c.name for c in case.candidates if c.sources and not c.sources[0].flaw)
         self._result.readable.update(readable)
-        is_found, doubt = self._find(case, case.candidates)
+        is_found, doubt = self._find(case)
         if is_found:
             return
         if doubt:
@@ -127,14 +127,14 @@ class Judge:
         elif not self._elsewhere(case):
             self._missed(case, *(closest or (case.sources[0], None)))
 
-    def _find(self, case: Case, candidates: Sequence[Candidate]) -> tuple[bool, str]:
+    def _find(self, case: Case) -> tuple[bool, str]:
         """Record a match if there is one; else say why a place that has the words is doubtful."""
         doubt = ""
-        for candidate in candidates:
+        for candidate in case.candidates:
             for source in candidate.sources:
                 places = quoting.find(case.text, source.text)
                 if places and not places[0].doubt:
-                    self._matched(case, candidate, source, places)
+                    self._matched(case, source, places, candidate.locator)
                     return True, ""
                 if places and not doubt:
                     where = source.evidence(places[0].start, places[0].end).where()
@@ -146,9 +146,7 @@ class Judge:
         if not case.nearby:
             return False
         shelf = self._context.shelf
-        everything = [
-            s for c in case.nearby for s in c.sources if s.row.hash not in shelf.own_copies
-        ]
+        everything = [s for s in case.nearby if s.row.hash not in shelf.own_copies]
         sources = search.sharing_words(shelf, everything, case.text, share=0.15)
         if case.points_back:  # it may be too short for the index
             sources = list(dict.fromkeys([*sources, *everything[:3]]))
@@ -157,7 +155,7 @@ class Judge:
         for source, place in sorted(found, key=lambda item: self._is_second_hand(case, *item)):
             is_cited_work = case.candidates and source.name not in case.named
             if not (is_cited_work and self._is_second_hand(case, source, place)):
-                self._matched(case, Candidate(source.name, [source]), source, [place])
+                self._matched(case, source, [place])
                 return True
         closest = None if found else search.closest_to_quotation(sources, case.text)
         if not closest or not _is_very_close(closest[1]):
@@ -174,16 +172,14 @@ class Judge:
         entries = (self._context.library.entry(candidate.name) for candidate in case.candidates)
         return [name for entry in entries if entry for name in entry.authors[:1]]
 
-    def _matched(
-        self, case: Case, candidate: Candidate, source: Source, places: list[Quoted]
-    ) -> None:
+    def _matched(self, case: Case, source: Source, places: list[Quoted], locator: str = "") -> None:
         found = [(place, source.evidence(place.start, place.end)) for place in places]
-        on_page = [item for item in found if pages.agrees(candidate.locator, source, item[1])]
+        on_page = [item for item in found if pages.agrees(locator, source, item[1])]
         place, evidence = min(on_page or found, key=lambda item: bool(item[0].negation))
         self._record(case, "matched", evidence)
         self._result.matches.append(Match(case.place, evidence))
         if not on_page and case.pairing != GUESS:
-            note = pages.note(case.place, candidate.locator, evidence, case.text)
+            note = pages.note(case.place, locator, evidence, case.text)
             self._result.notes.append(note)
         if place.negation:
             message = f"what the quotation leaves out of {source.name} holds “{place.negation}”"
@@ -211,7 +207,7 @@ class Judge:
             self._record(case, "uncited")
         elif found := self._in_library(case):
             source, place = found[0]
-            self._matched(case, Candidate(source.name, [source]), source, [place])
+            self._matched(case, source, [place])
         else:
             self._unresolved(case, None, _NO_RUNNING_SOURCE)
 
